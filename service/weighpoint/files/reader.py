@@ -1,0 +1,184 @@
+"""CSV, TSV, Excel and JSON Lines, read as one kind of table."""
+
+import csv
+import datetime
+import io
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+import chardet
+import clevercsv
+from python_calamine import CalamineError, CalamineWorkbook
+
+from weighpoint.errors import InvalidAnswers, UnusableFile
+from weighpoint.files.columns import HEADER_WITHIN, Columns
+from weighpoint.form import parse_json
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MAX_WORKBOOK_BYTES = 100 * 2**20  # a sheet is held in memory whole
+MAX_COLUMNS = 2000
+
+Row = tuple[int, list[Any], str | None]
+"""A line number, a cell for each heading, and why the row cannot be trusted, if so."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    positions: dict[str, int]
+    rows: Iterator[Row]
+    lines: int
+
+    def answers(self, cells: Sequence[Any]) -> dict[str, Any]:
+        return {name: cells[position] for name, position in self.positions.items()}
+
+
+@contextmanager
+def open_table(path: Path, columns: Columns) -> Iterator[Table]:
+    """The table in a file, or on standard input for `-`. Its kind is told from its content."""
+    with ExitStack() as stack:
+        file: IO[bytes] = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+        if not file.seekable():
+            pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(pipe, file)
+        try:
+            yield _workbook(file, columns) if next(_blocks(file), b"")[:4] in WORKBOOK_SIGNATURES else _text(file, columns)
+        except UnicodeError:
+            raise UnusableFile("The file is not in one known text encoding. Save it as UTF-8.") from None
+        except CalamineError as error:
+            raise UnusableFile(f"The file is not a workbook that can be opened: {error}.") from None
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    return iter(partial(file.read, 2**16), b"")
+
+
+def _text(file: IO[bytes], columns: Columns) -> Table:
+    lines = sum(block.count(b"\n") for block in _blocks(file))
+    telling = next((block for block in _blocks(file) if not block.isascii()), b"")
+    file.seek(0)
+    text = io.TextIOWrapper(file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline="")
+    head = list(islice(text, HEADER_WITHIN))
+    text.seek(0)
+    first = "".join(head).lstrip()
+    if not first:
+        raise UnusableFile("The file is empty.")
+    if first.startswith("[") and first[1:].lstrip().startswith("{"):
+        raise UnusableFile("The file is one JSON array. Save it as JSON Lines: one object on each line.")
+    header, rows = _json_lines(text) if first.startswith("{") else _delimited(text, head, columns)
+    return Table(header, columns.locate(header), rows, lines)
+
+
+def _delimited(text: IO[str], head: list[str], columns: Columns) -> tuple[list[str], Iterator[Row]]:
+    # Sniffed from the header alone: titles and decimal commas would mislead.
+    fewest, start, delimiter = sys.maxsize, 0, ","
+    for number, line in enumerate(head):
+        dialect = clevercsv.Detector().detect(line[:4096], delimiters=list(",;\t|"))
+        sniffed = (dialect and dialect.delimiter) or ","
+        missing = len(columns.missing(next(csv.reader([line[:65536]], delimiter=sniffed, skipinitialspace=True))))
+        if missing < fewest and line.strip():
+            fewest, start, delimiter = missing, number, sniffed
+        if not fewest:
+            break
+
+    def records() -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(islice(text, start, None), delimiter=delimiter, skipinitialspace=True, strict=True)
+        line = start + 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = start + reader.line_num + 1
+        except csv.Error as error:
+            raise UnusableFile(f"Line {line} is not valid CSV ({error}). Look for a stray quote.") from None
+
+    found = records()
+    _, header = next(found)
+    return header, _fitted(found, len(header), delimiter)
+
+
+def _fitted(records: Iterable[tuple[int, list[str]]], width: int, delimiter: str) -> Iterator[Row]:
+    """The rows that are not empty, each as wide as the header."""
+    for line, cells in records:
+        if not "".join(cells).strip():
+            continue
+        if len(cells) == width:
+            yield line, cells, None
+        elif any(map(str.strip, cells[width:])):
+            problem = f"The row has {len(cells)} cells, and the header {width}. Quote cells that hold a separator."
+            yield line, [*cells[: width - 1], delimiter.join(cells[width - 1 :])], problem
+        else:
+            yield line, (cells + [""] * width)[:width], None
+
+
+def _json_lines(text: IO[str]) -> tuple[list[str], Iterator[Row]]:
+    def objects() -> Iterator[tuple[int, dict[str, Any] | None]]:
+        text.seek(0)
+        for number, line in enumerate(text, 1):
+            if line.strip():
+                try:
+                    parsed = parse_json(line)
+                except InvalidAnswers:
+                    parsed = None
+                yield number, parsed if isinstance(parsed, dict) else None
+
+    keys: dict[str, Any] = {}
+    for _, record in objects():
+        keys |= record or {}
+        if len(keys) > MAX_COLUMNS:
+            raise UnusableFile(f"The file has more than {MAX_COLUMNS} different keys.")
+    if not keys:
+        raise UnusableFile("No line of the file is a JSON object. JSON Lines has one whole object on each line.")
+    header = list(keys)
+    return header, (
+        (line, list(map((record or {}).get, header)), f"Line {line} is not a JSON object." if record is None else None)
+        for line, record in objects()
+    )
+
+
+def _workbook(file: IO[bytes], columns: Columns) -> Table:
+    if file.seek(0, io.SEEK_END) > MAX_WORKBOOK_BYTES:
+        raise UnusableFile(f"The workbook is over {MAX_WORKBOOK_BYTES // 2**20} MiB. Save the sheet as CSV.")
+    file.seek(0)
+    book = CalamineWorkbook.from_filelike(file)
+    headers = []
+    for name in book.sheet_names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        rows = [list(map(as_text, row)) for row in sheet.to_python(nrows=HEADER_WITHIN)]
+        if rows:
+            start, header = min(enumerate(rows), key=lambda row: len(columns.missing(row[1])))
+            headers.append((len(columns.missing(header)), name, sheet, start, header))
+    if not headers:
+        raise UnusableFile("The workbook is empty.")
+    if len(complete := [name for missing, name, *_ in headers if not missing]) > 1:
+        raise UnusableFile(f"The sheets {', '.join(complete)} all hold the form. Save each as a file of its own.")
+    _, _, sheet, start, header = min(headers, key=lambda found: found[0])
+    first_line = (sheet.start or (0, 0))[0] + start + 2
+    records = enumerate((list(map(as_text, row)) for row in sheet.to_python()[start + 1 :]), first_line)
+    return Table(header, columns.locate(header), _fitted(records, len(header), ","), first_line + sheet.height)
+
+
+def as_text(cell: object) -> str:
+    """A cell of a workbook, or a JSON value, as it would stand in a CSV file."""
+    match cell:
+        case str():
+            return cell
+        case float():
+            return repr(cell).removesuffix(".0")
+        case None:
+            return ""
+        case bool() | list() | dict():
+            return json.dumps(cell, ensure_ascii=False)
+        case datetime.time(second=0):
+            return f"{cell:%H:%M}"
+    return str(cell)

@@ -1,0 +1,266 @@
+"""The kinds of question. Each knows its wording, what it allows, and how people spell its answers."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from types import NoneType
+from typing import Any, get_args
+
+from pydantic_core import CoreSchema, core_schema
+
+SKIPPED = "skipped"
+UNANSWERED = frozenset({"", "unknown", "na", "n/a", "null"})
+YES = ("yes", "y", "true", "1", "1.0")
+NO = ("no", "n", "false", "0", "0.0")
+
+
+def plain(text: str) -> str:
+    """Text without what typing changes: letter case, outer spaces, a space for an underscore."""
+    return "_".join(text.casefold().replace("_", " ").split())
+
+
+@dataclass(frozen=True, eq=False)
+class Question(ABC):
+    """`Annotated` metadata for a form's field.
+
+    Standard answers are checked inside pydantic-core; only other spellings reach Python.
+    """
+
+    text: str
+    _: KW_ONLY
+    also_called: str | None = None
+    loinc: str | None = None
+
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """What a valid answer is, as a sentence."""
+
+    @abstractmethod
+    def standard(self) -> list[CoreSchema]:
+        """Schemas of the answers that need no respelling."""
+
+    @abstractmethod
+    def respell(self, spelling: str) -> object:
+        """The standard answer for a plain spelling. Raises `ValueError` if there is none."""
+
+    @abstractmethod
+    def json_schema(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def columns(self, name: str) -> list[str]:
+        """Names for the numbers that `encode` gives."""
+
+    @abstractmethod
+    def encode(self, answer: Any) -> Sequence[float]:
+        """An answer as numbers that imply no order among choices; NaN if unanswered."""
+
+    def __get_pydantic_core_schema__(self, source: type, _handler: object) -> CoreSchema:
+        optional = NoneType in get_args(source)
+
+        def read(answer: object) -> object:
+            if isinstance(answer, list | dict):
+                raise ValueError
+            spelling = "" if answer is None else plain(str(answer))
+            return None if optional and spelling in UNANSWERED else self.respell(spelling)
+
+        return core_schema.union_schema(
+            [*self.standard(), core_schema.no_info_plain_validator_function(read)],
+            mode="left_to_right",
+            custom_error_type="answer",
+            custom_error_message=self.allowed,
+        )
+
+    def __get_pydantic_json_schema__(self, schema: Any, _handler: object) -> dict[str, Any]:
+        shape = self.json_schema()
+        if schema["type"] == "default":  # optional
+            shape["type"] = [shape["type"], "null"]
+            if "enum" in shape:
+                shape["enum"].append(None)
+        return {"description": f"{self.text} {self.allowed}", "x-question": self.text, **shape}
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Question):
+    options: Mapping[Any, str]
+    """Each standard answer, with its wording."""
+    spellings: Mapping[str, object] = field(default_factory=dict)
+
+    @cached_property
+    def allowed(self) -> str:
+        return f"Must be one of: {', '.join(self.options)}."
+
+    def standard(self) -> list[CoreSchema]:
+        return [core_schema.literal_schema(list(self.options))]
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, object]:
+        worded = {plain(wording): option for option, wording in self.options.items()}
+        return {**worded, **{plain(str(option)): option for option in self.options}, **self.spellings}
+
+    def respell(self, spelling: str) -> object:
+        if spelling not in self._by_spelling:
+            raise ValueError
+        return self._by_spelling[spelling]
+
+    def json_schema(self) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self.options), "x-wording": list(self.options.items())}
+
+    def columns(self, name: str) -> list[str]:
+        return [f"{name}={option}" for option in self._marked]
+
+    @property
+    def _marked(self) -> list[object]:
+        options = list(self.options)
+        return options[1:] if len(options) == 2 else options
+
+    @cached_property
+    def _indicators(self) -> dict[object, list[float]]:
+        known = {option: [float(option == mark) for mark in self._marked] for option in self.options}
+        return {**known, None: [math.nan] * len(self._marked)}
+
+    def encode(self, answer: Any) -> Sequence[float]:
+        return self._indicators[answer]
+
+
+class YesNo(Choice):
+    """Answered `"yes"` or `"no"`."""
+
+    def __init__(self, text: str, also_called: str | None = None) -> None:
+        spellings = dict.fromkeys(NO, "no") | dict.fromkeys(YES, "yes")
+        super().__init__(text, {"no": "No", "yes": "Yes"}, spellings, also_called=also_called)
+
+
+class Flag(Choice):
+    """Answered `true` or `false`."""
+
+    allowed = "Must be true or false."
+
+    def __init__(self, text: str) -> None:
+        spellings = dict.fromkeys(NO, False) | dict.fromkeys(YES, True)
+        super().__init__(text, {False: "No", True: "Yes"}, spellings)
+
+    def standard(self) -> list[CoreSchema]:
+        return [core_schema.bool_schema(strict=True)]
+
+    def json_schema(self) -> dict[str, Any]:
+        return {"type": "boolean", "x-wording": list(self.options.items())}
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Question):
+    low: float
+    high: float
+    unit: str | None = None
+    wording: Mapping[int, str] = field(default_factory=dict)
+    """For a scale: what its whole numbers mean."""
+
+    @cached_property
+    def allowed(self) -> str:
+        return f"Must be a number from {self.low:g} to {self.high:g}{f' {self.unit}' if self.unit else ''}."
+
+    def standard(self) -> list[CoreSchema]:
+        bounds: dict[str, Any] = {"ge": self.low, "le": self.high, "allow_inf_nan": False}
+        # Two steps, since a lax float alone would take `true` for 1.
+        from_text = [core_schema.str_schema(strict=True), core_schema.float_schema(**bounds)]
+        return [core_schema.float_schema(strict=True, **bounds), core_schema.chain_schema(from_text)]
+
+    @cached_property
+    def _by_wording(self) -> dict[str, float]:
+        return {plain(words): float(number) for number, words in self.wording.items()}
+
+    def parse(self, spelling: str) -> float:
+        # No answer reaches 1,000, so a comma can only be a decimal one.
+        number = spelling.removesuffix(self.unit or "").rstrip("_").replace(",", ".")
+        if "_" in number:  # `float` would join the digits around it
+            raise ValueError
+        return float(number)
+
+    def respell(self, spelling: str) -> float:
+        number = self._by_wording[spelling] if spelling in self._by_wording else self.parse(spelling)
+        if not self.low <= number <= self.high:
+            raise ValueError
+        return number
+
+    def json_schema(self) -> dict[str, Any]:
+        hints = {"x-unit": self.unit, "x-wording": list(self.wording.items())}
+        return {"type": "number", "minimum": self.low, "maximum": self.high} | {
+            key: hint for key, hint in hints.items() if hint
+        }
+
+    def columns(self, name: str) -> list[str]:
+        return [name]
+
+    def encode(self, answer: Any) -> Sequence[float]:
+        return (math.nan if answer is None else answer,)
+
+
+class Metres(Number):
+    """A height in metres, where a number a hundred times too large is centimetres."""
+
+    @cached_property
+    def allowed(self) -> str:
+        centimetres = f"{self.low * 100:g} to {self.high * 100:g} cm"
+        return f"Must be a number from {self.low:g} to {self.high:g} m, or from {centimetres}."
+
+    def parse(self, spelling: str) -> float:
+        number = super().parse(spelling.removesuffix("cm"))
+        return number if number <= self.high else round(number / 100, 10)
+
+    def json_schema(self) -> dict[str, Any]:
+        ranges = [
+            {"type": "number", "minimum": self.low * scale, "maximum": self.high * scale} for scale in (1, 100)
+        ]
+        return {"anyOf": ranges, "x-unit": self.unit}
+
+
+@dataclass(frozen=True, eq=False)
+class Clock(Question):
+    skippable: bool = False
+
+    _TYPED = re.compile(r"([0-9]{1,2})(?::([0-5][0-9])(?::[0-5][0-9])?)?_?(?:([ap])\.?m\.?)?")
+
+    @cached_property
+    def allowed(self) -> str:
+        return f"Must be a time as HH:MM, from 00:00 to 23:59{f', or {SKIPPED}' if self.skippable else ''}."
+
+    @property
+    def _pattern(self) -> str:
+        return f"^(([01][0-9]|2[0-3]):[0-5][0-9]{f'|{SKIPPED}' if self.skippable else ''})$"
+
+    def standard(self) -> list[CoreSchema]:
+        return [core_schema.str_schema(strict=True, pattern=self._pattern)]
+
+    def respell(self, spelling: str) -> str:
+        if self.skippable and spelling == SKIPPED:
+            return SKIPPED
+        typed = self._TYPED.fullmatch(spelling)
+        if not typed:
+            raise ValueError
+        hour, minute, half = int(typed[1]), typed[2], typed[3]
+        if half and 1 <= hour <= 12:
+            return f"{hour % 12 + 12 * (half == 'p'):02}:{minute or '00'}"
+        if not half and minute and (hour, minute) <= (24, "00"):
+            return f"{hour % 24:02}:{minute}"
+        raise ValueError
+
+    def json_schema(self) -> dict[str, Any]:
+        return {"type": "string", "pattern": self._pattern, "x-clock": {"skippable": self.skippable}}
+
+    def columns(self, name: str) -> list[str]:
+        return [f"{name}={part}" for part in ("sin", "cos", SKIPPED)[: 2 + self.skippable]]
+
+    @cached_property
+    def _points(self) -> dict[str | None, Sequence[float]]:
+        """Times lie on a circle, so that 00:30 is an hour after 23:30. A skipped meal is its centre."""
+        points: dict[str | None, Sequence[float]] = {None: [math.nan] * 3, SKIPPED: [0.0, 0.0, 1.0]}
+        for minute in range(24 * 60):
+            angle = math.tau * minute / (24 * 60)
+            points[f"{minute // 60:02}:{minute % 60:02}"] = [math.sin(angle), math.cos(angle), 0.0]
+        return {time: point[: 2 + self.skippable] for time, point in points.items()}
+
+    def encode(self, answer: Any) -> Sequence[float]:
+        return self._points[answer]

@@ -1,0 +1,1 @@
+"""Real, generated and simulated people, as frames whose columns are the forms' wire names."""

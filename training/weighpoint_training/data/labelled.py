@@ -1,0 +1,62 @@
+"""A user's own labelled file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from weighpoint.errors import InvalidAnswers, UnusableFile
+from weighpoint.files.columns import Columns
+from weighpoint.files.reader import as_text, open_table
+from weighpoint.model import feature_matrix
+from weighpoint.questions import NO, YES, plain
+from weighpoint.task import Task
+from weighpoint_training.data.sample import Sample
+
+MIN_ROWS, MIN_PER_LABEL = 100, 20
+LINES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    path: Path
+    renames: Sequence[str] = ()
+
+    def read(self, task: Task, target: str) -> Sample:
+        """Raises `UnusableFile`, with line numbers, unless every row is sound and there are enough."""
+        labels = list(task.labels)
+        spellings = {plain(label): index for index, label in enumerate(labels)}
+        if len(labels) == 2:
+            spellings |= dict.fromkeys(NO, 0) | dict.fromkeys(YES, 1)
+        allowed = ", ".join(["yes", "no"] if len(labels) == 2 else labels)
+        columns = Columns(
+            [*task.form.required, target],
+            lambda heading: target if plain(heading) == plain(target) else task.form.wire_name(heading),
+        )
+        forms, outcomes, problems = [], [], []
+        with open_table(self.path, columns.renamed(self.renames)) as table:
+            for line, cells, problem in table.rows:
+                answers = table.answers(cells)
+                faults = [problem] if problem else []
+                outcomes.append(spellings.get(plain(as_text(answers.pop(target)))))
+                if outcomes[-1] is None:
+                    faults.append(f"{target}: Must be one of: {allowed}.")
+                try:
+                    forms.append(task.form.read(answers))
+                except InvalidAnswers as invalid:
+                    faults.append(str(invalid))
+                if faults:
+                    problems.append(f"line {line}: {' '.join(faults)}")
+        if problems:
+            shown = "\n".join(problems[:LINES_SHOWN])
+            more = f"\n... and {len(problems) - LINES_SHOWN} more" if len(problems) > LINES_SHOWN else ""
+            raise UnusableFile(f"Bad rows in {self.path}: {len(problems)}. Mend or remove them.\n{shown}{more}")
+        counts = {label: outcomes.count(index) for index, label in enumerate(labels)}
+        if len(forms) < MIN_ROWS:
+            raise UnusableFile(f"Too few rows: {self.path} has {len(forms)}, and training needs {MIN_ROWS}.")
+        if scarce := [f"{count} of {label}" for label, count in counts.items() if count < MIN_PER_LABEL]:
+            raise UnusableFile(
+                f"Training needs {MIN_PER_LABEL} rows of every class, and {self.path} has {', '.join(scarce)}."
+            )
+        return Sample(feature_matrix(forms), np.array(outcomes))

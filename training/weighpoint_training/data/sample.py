@@ -1,0 +1,64 @@
+"""People as a model sees them. Features come from the service's own forms, so the two cannot drift."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from weighpoint.errors import InvalidAnswers
+from weighpoint.form import Form
+from weighpoint.model import Matrix, feature_matrix
+from weighpoint.task import Task
+
+LABEL = "label"
+"""The column of a frame that holds the index of each person's label."""
+
+
+def answers_of(task: Task, people: pd.DataFrame) -> list[dict[str, Any]]:
+    asked = people[[name for name in task.form.questions if name in people]]
+    records: list[dict[str, Any]] = asked.astype(object).where(asked.notna(), None).to_dict("records")
+    return records
+
+
+def accepted(task: Task, people: pd.DataFrame) -> pd.DataFrame:
+    """Those whom the form takes."""
+
+    def is_valid(answers: dict[str, Any]) -> bool:
+        try:
+            task.form.read(answers)
+        except InvalidAnswers:
+            return False
+        return True
+
+    return people[[is_valid(answers) for answers in answers_of(task, people)]].reset_index(drop=True)
+
+
+def forms_of(task: Task, people: pd.DataFrame) -> list[Form]:
+    return [task.form.read(answers) for answers in answers_of(task, people)]
+
+
+@dataclass(frozen=True)
+class Sample:
+    features: Matrix
+    labels: Matrix
+
+    @classmethod
+    def of(cls, task: Task, people: pd.DataFrame) -> "Sample":
+        return cls(feature_matrix(forms_of(task, people)), people[LABEL].to_numpy(int))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, rows: Matrix | slice) -> "Sample":
+        return Sample(self.features[rows], self.labels[rows])
+
+    def columns(self, kept: Matrix | list[int] | slice) -> "Sample":
+        return Sample(self.features[:, kept], self.labels)
+
+    def split(self, held_out: float, seed: int = 0) -> tuple["Sample", "Sample"]:
+        """Stratified, into training and test rows."""
+        rows = np.arange(len(self))
+        train, test = train_test_split(rows, test_size=held_out, stratify=self.labels, random_state=seed)
+        return self[train], self[test]

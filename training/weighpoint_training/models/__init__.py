@@ -1,0 +1,1 @@
+"""Estimators, all with scikit-learn's interface."""

@@ -1,0 +1,95 @@
+"""The Keras networks of Ayub et al. (2024), as one estimator."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import layers, ops
+from sklearn.base import BaseEstimator, ClassifierMixin
+from tqdm import tqdm
+
+from weighpoint.model import Matrix
+from weighpoint_training.models.embedding import PiecewiseLinear, find_knots
+from weighpoint_training.models.tabnet import tabnet
+
+# One thread is as fast on networks this small, and gives the same weights on every run.
+tf.config.threading.set_intra_op_parallelism_threads(1)
+tf.config.threading.set_inter_op_parallelism_threads(1)
+tf.get_logger().setLevel("ERROR")
+
+ACTIVATIONS = ("relu", "tanh", "tanh")
+
+
+def _encode(architecture: str, steps: Any, units: int) -> Any:
+    for activation in ACTIVATIONS:
+        if architecture == "cnn":
+            layer = layers.Conv1D(units, 3, padding="same", activation="relu")
+        elif architecture == "rnn":
+            layer = layers.SimpleRNN(units, activation, return_sequences=True)
+        else:
+            layer = layers.LSTM(units, activation, return_sequences=True)
+        steps = (layers.Bidirectional(layer) if architecture.endswith("bilstm") else layer)(steps)
+    return steps
+
+
+@dataclass(eq=False, repr=False)
+class Network(ClassifierMixin, BaseEstimator):
+    architecture: str = "abilstm"
+    """Or `bilstm`, `lstm`, `rnn`, `cnn` or `tabnet`."""
+    units: int = 16
+    updates: int = 3000
+    batch_size: int = 64
+    learning_rate: float = 0.01
+    sparsity: float = 1e-3
+    least_gain: float = 0.02
+    seed: int = 0
+
+    def _build(self, features: Matrix, labels: Matrix) -> Any:
+        row = keras.Input((features.shape[1],), name="features")
+        outputs = {}
+        if self.architecture == "tabnet":
+            summary = tabnet((row - features.mean(0)) / (features.std(0) + 1e-6), self.units)
+        else:
+            knots = [find_knots(column, labels, self.least_gain) for column in features.T]
+            states = _encode(self.architecture, PiecewiseLinear(knots, self.units, self.sparsity)(row), self.units)
+            if self.architecture == "abilstm":
+                energy = layers.Dense(1, use_bias=False)(layers.Dense(self.units, "tanh")(states))
+                outputs["attention"] = ops.softmax(ops.reshape(energy, (-1, len(knots))))
+                weights = ops.reshape(outputs["attention"], (-1, 1, len(knots)))
+                summary = ops.reshape(ops.matmul(weights, states), (-1, states.shape[-1]))
+            else:
+                summary = layers.Flatten()(states)
+        outputs["probabilities"] = layers.Dense(len(self.classes_), "softmax")(summary)
+        return keras.Model(row, outputs)
+
+    def fit(self, features: Matrix, labels: Matrix) -> Self:
+        keras.backend.clear_session()
+        keras.utils.set_random_seed(self.seed)
+        self.classes_ = np.unique(labels)
+        self.model_ = self._build(features, labels)
+        rate = keras.optimizers.schedules.CosineDecay(
+            0.0, self.updates, warmup_target=self.learning_rate, warmup_steps=self.updates // 20
+        )
+        trained = keras.Model(self.model_.input, self.model_.output["probabilities"])
+        optimizer = keras.optimizers.Adam(rate, global_clipnorm=1.0)
+        stride = min(100, self.updates)
+        trained.compile(optimizer, "sparse_categorical_crossentropy", steps_per_execution=stride, jit_compile=True)
+        rows = tf.data.Dataset.from_tensor_slices((features, labels)).shuffle(len(labels), self.seed)
+        batches = rows.repeat().batch(self.batch_size, drop_remainder=True)
+        rounds = math.ceil(self.updates / stride)
+        with tqdm(total=rounds, desc=self.architecture, leave=False, disable=None) as bar:
+            progress = keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_, **__: bar.update())
+            trained.fit(batches, steps_per_epoch=rounds * stride, shuffle=False, verbose=0, callbacks=[progress])
+        return self
+
+    def outputs(self, features: Matrix) -> dict[str, Matrix]:
+        return {name: output.numpy() for name, output in self.model_(features, training=False).items()}
+
+    def predict_proba(self, features: Matrix) -> Matrix:
+        return self.outputs(features)["probabilities"]
+
+    def predict(self, features: Matrix) -> Any:
+        return self.classes_[self.predict_proba(features).argmax(1)]
