@@ -17,8 +17,8 @@ from weighpoint.replies import ModelInfo
 from weighpoint.task import Task
 
 Matrix = NDArray[Any]
-Watcher = Callable[["Model", Matrix, list[int]], None]
-"""Told of each run: the model, its features, and the index of each predicted label."""
+Watcher = Callable[[Matrix, list[int]], None]
+"""Told of each run: its features, and the index of each predicted label."""
 
 ROWS_PER_RUN = 256  # onnxruntime keeps the memory of its largest run for ever
 REPLAY_TOLERANCE = 1e-4
@@ -74,7 +74,11 @@ class Model:
 
     def _verify(self) -> None:
         card, form = self.card, self.task.form
-        if (card.task, card.features, card.labels) != (self.task.name, form.feature_names(), [*self.task.labels]):
+        if (card.task, card.features, card.labels) != (
+            self.task.name,
+            form.feature_names(),
+            [*self.task.labels],
+        ):
             raise ValueError(f"its task, features or labels are not those of {self.task.name}")
         if not (card.requires.keys() <= set(form.required) and card.ranges.keys() <= set(card.features)):
             raise ValueError("its card sets limits on fields that it cannot")
@@ -88,7 +92,9 @@ class Model:
         form = self.task.form.read(answers)
         if self.card.requires and (
             errors := [
-                field_error(name, f"Must be {rule} for the model {self.card.name}. It covers: {self.card.covers}")
+                field_error(
+                    name, f"Must be {rule} for the model {self.card.name}. It covers: {self.card.covers}"
+                )
                 for name, rule in self.card.requires.items()
                 if not rule.allows(getattr(form, form.attributes[name]))
             ]
@@ -104,7 +110,7 @@ class Model:
         probabilities = _in_millionths(self.graph.run(features))
         winners = probabilities.argmax(1).tolist()
         if watcher:
-            watcher(self, features, winners)
+            watcher(features, winners)
         labels, info, card = self.labels, self.info, self.card
         replies = []
         for form, winner, row in zip(forms, winners, probabilities.tolist(), strict=True):

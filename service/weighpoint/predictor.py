@@ -38,7 +38,9 @@ def model_folders(root: Path) -> dict[tuple[str, str], Path]:
     }
     for (task, _), folder in folders.items():
         if task not in TASKS:
-            raise DamagedModel(f"Cannot load the model in {folder}: it must be under one of {', '.join(TASKS)}.")
+            raise DamagedModel(
+                f"Cannot load the model in {folder}: it must be under one of {', '.join(TASKS)}."
+            )
     if not folders:
         raise DamagedModel(f"The folder {root} holds no <task>/<model>/card.json.")
     return folders

@@ -212,7 +212,8 @@ class Metres(Number):
 
     def json_schema(self) -> dict[str, Any]:
         ranges = [
-            {"type": "number", "minimum": self.low * scale, "maximum": self.high * scale} for scale in (1, 100)
+            {"type": "number", "minimum": self.low * scale, "maximum": self.high * scale}
+            for scale in (1, 100)
         ]
         return {"anyOf": ranges, "x-unit": self.unit}
 

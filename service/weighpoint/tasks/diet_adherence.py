@@ -25,7 +25,9 @@ class DietAdherenceForm(Form):
     sex: Annotated[str, sex_question("female", "male")]
     age: Annotated[float, Number("How old are you?", 5, 120, "years")]
     height_cm: Annotated[float, Number("How tall are you?", 90, 250, "cm", loinc="8302-2")]
-    weight_kg: Annotated[float, Number("What do you weigh as the diet starts?", 8, 625, "kg", loinc="29463-7")]
+    weight_kg: Annotated[
+        float, Number("What do you weigh as the diet starts?", 8, 625, "kg", loinc="29463-7")
+    ]
     referral_reason: Annotated[
         str,
         _choice(
@@ -101,7 +103,9 @@ class DietAdherenceForm(Form):
         if years and years >= info.data.get("age", float("inf")):
             raise ValueError("Must be less than the age.")
         if years and info.data.get("marital_status") == "single":
-            raise ValueError("Must agree with marital_status: it counts a present marriage, and is 0 without one.")
+            raise ValueError(
+                "Must agree with marital_status: it counts a present marriage, and is 0 without one."
+            )
         return years
 
     @classmethod
@@ -133,7 +137,13 @@ DIET_ADHERENCE = Task(
     reply=DietAdherenceReply,
     default_model="anga",
     # With nothing else answered, a factor that a person leaves out contributes exactly nothing.
-    baseline={"sex": "female", "age": 33, "height_cm": 163, "weight_kg": 85, "referral_reason": "weight_loss"},
+    baseline={
+        "sex": "female",
+        "age": 33,
+        "height_cm": 163,
+        "weight_kg": 85,
+        "referral_reason": "weight_loss",
+    },
     examples={
         "Woman, 34": {
             "sex": "female",

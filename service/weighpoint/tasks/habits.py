@@ -38,7 +38,9 @@ class Habits(Form):
     smokes: Annotated[str, YesNo("Are you a smoker?")] = Field(alias="SMOKE")
     water: Annotated[
         float,
-        _scale("How much water do you have in a day?", {1: "Under 1 litre", 2: "1-2 litres", 3: "Over 2 litres"}),
+        _scale(
+            "How much water do you have in a day?", {1: "Under 1 litre", 2: "1-2 litres", 3: "Over 2 litres"}
+        ),
     ] = Field(alias="CH2O")
     counts_calories: Annotated[str, YesNo("Do you keep count of your calories?")] = Field(alias="SCC")
     activity: Annotated[

@@ -46,7 +46,9 @@ def _as_survey(people: pd.DataFrame, age: pd.Series, height: pd.Series, weight: 
     bodies = pd.DataFrame(
         {"Gender": _sex(people), "Age": age, "Height": height, "Weight": weight, LABEL: measured_bmi}
     ).dropna()
-    return accepted(OBESITY_LEVEL, survey.with_habits(bodies.assign(**{LABEL: survey.level_of(bodies[LABEL])})))
+    return accepted(
+        OBESITY_LEVEL, survey.with_habits(bodies.assign(**{LABEL: survey.level_of(bodies[LABEL])}))
+    )
 
 
 def measured_adults(cycles: str = TEST_CYCLE) -> pd.DataFrame:
@@ -71,7 +73,9 @@ def weight_loss_attempts(cycles: str) -> pd.DataFrame:
     """Adults who dieted in the past year, as they were a year ago. Labelled 1 if they lost 5%."""
     people = _participants(cycles, "WHQ", "DIQ", "OCQ", "SMQ", "PAQ", "MCQ", "DBQ", "SLQ")
     # Earlier cycles lack some questions.
-    people = people.reindex(columns=people.columns.union([*DIET_CHANGES, "WHD080U", "WHQ190", "SLQ300", "SLQ310"]))
+    people = people.reindex(
+        columns=people.columns.union([*DIET_CHANGES, "WHD080U", "WHQ190", "SLQ300", "SLQ310"])
+    )
     people = people[
         (people["RIDAGEYR"] >= growth.ADULT_AGE)
         & ((people["WHQ070"] == 1) | (people["WHQ060"] == 1))
@@ -81,7 +85,9 @@ def weight_loss_attempts(cycles: str) -> pd.DataFrame:
         & (people["WHQ190"] != 1)
         & (people[["WHD010", "WHD020", "WHD050"]] < NO_ANSWER).all(axis=1)
     ]
-    employer = people["OCQ260"].map({1: "private", 2: "government", 3: "government", 4: "government", 5: "private"})
+    employer = people["OCQ260"].map(
+        {1: "private", 2: "government", 3: "government", 4: "government", 5: "private"}
+    )
     recreation = people[["PAQ650", "PAQ665"]].min(axis=1)
     meals_out = people["DBD895"].where(people["DBD895"] < NO_ANSWER)  # in a week; 5555 is over 21
     attempts = {
@@ -99,7 +105,9 @@ def weight_loss_attempts(cycles: str) -> pd.DataFrame:
         "exercises": recreation.map({1: True, 2: False}),
         "wake_time": _clock(people["SLQ310"]),
         "bed_time": _clock(people["SLQ300"]),
-        "eating_out": pd.cut(meals_out, [-1, 0, 1, 4, 9, np.inf], labels=["never", "rarely", "few", "much", "very_much"]),
+        "eating_out": pd.cut(
+            meals_out, [-1, 0, 1, 4, 9, np.inf], labels=["never", "rarely", "few", "much", "very_much"]
+        ),
         "family_diabetes": people["MCQ300C"].map({1: True, 2: False}),
         LABEL: (100 * people["WHD020"] <= 95 * people["WHD050"]).astype(int),
     }

@@ -8,10 +8,10 @@ import keras
 import numpy as np
 import tensorflow as tf
 from keras import layers, ops
-from sklearn.base import BaseEstimator, ClassifierMixin
 from tqdm import tqdm
 
 from weighpoint.model import Matrix
+from weighpoint_training.models.catalogue import Classifier
 from weighpoint_training.models.embedding import PiecewiseLinear, find_knots
 from weighpoint_training.models.tabnet import tabnet
 
@@ -36,7 +36,7 @@ def _encode(architecture: str, steps: Any, units: int) -> Any:
 
 
 @dataclass(eq=False, repr=False)
-class Network(ClassifierMixin, BaseEstimator):
+class Network(Classifier):
     architecture: str = "abilstm"
     """Or `bilstm`, `lstm`, `rnn`, `cnn` or `tabnet`."""
     units: int = 16
@@ -45,6 +45,8 @@ class Network(ClassifierMixin, BaseEstimator):
     learning_rate: float = 0.01
     sparsity: float = 1e-3
     least_gain: float = 0.02
+    compiled: bool = True
+    """With XLA, which takes seconds to start and then runs several times faster."""
     seed: int = 0
 
     def _build(self, features: Matrix, labels: Matrix) -> Any:
@@ -54,9 +56,12 @@ class Network(ClassifierMixin, BaseEstimator):
             summary = tabnet((row - features.mean(0)) / (features.std(0) + 1e-6), self.units)
         else:
             knots = [find_knots(column, labels, self.least_gain) for column in features.T]
-            states = _encode(self.architecture, PiecewiseLinear(knots, self.units, self.sparsity)(row), self.units)
+            states = _encode(
+                self.architecture, PiecewiseLinear(knots, self.units, self.sparsity)(row), self.units
+            )
             if self.architecture == "abilstm":
-                energy = layers.Dense(1, use_bias=False)(layers.Dense(self.units, "tanh")(states))
+                flat = ops.reshape(states, (-1, states.shape[-1]))  # exports to fewer nodes
+                energy = layers.Dense(1, use_bias=False)(layers.Dense(self.units, "tanh")(flat))
                 outputs["attention"] = ops.softmax(ops.reshape(energy, (-1, len(knots))))
                 weights = ops.reshape(outputs["attention"], (-1, 1, len(knots)))
                 summary = ops.reshape(ops.matmul(weights, states), (-1, states.shape[-1]))
@@ -76,13 +81,20 @@ class Network(ClassifierMixin, BaseEstimator):
         trained = keras.Model(self.model_.input, self.model_.output["probabilities"])
         optimizer = keras.optimizers.Adam(rate, global_clipnorm=1.0)
         stride = min(100, self.updates)
-        trained.compile(optimizer, "sparse_categorical_crossentropy", steps_per_execution=stride, jit_compile=True)
+        trained.compile(
+            optimizer,
+            "sparse_categorical_crossentropy",
+            steps_per_execution=stride,
+            jit_compile=self.compiled,
+        )
         rows = tf.data.Dataset.from_tensor_slices((features, labels)).shuffle(len(labels), self.seed)
         batches = rows.repeat().batch(self.batch_size, drop_remainder=True)
         rounds = math.ceil(self.updates / stride)
         with tqdm(total=rounds, desc=self.architecture, leave=False, disable=None) as bar:
             progress = keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_, **__: bar.update())
-            trained.fit(batches, steps_per_epoch=rounds * stride, shuffle=False, verbose=0, callbacks=[progress])
+            trained.fit(
+                batches, steps_per_epoch=rounds * stride, shuffle=False, verbose=0, callbacks=[progress]
+            )
         return self
 
     def outputs(self, features: Matrix) -> dict[str, Matrix]:
@@ -90,6 +102,3 @@ class Network(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, features: Matrix) -> Matrix:
         return self.outputs(features)["probabilities"]
-
-    def predict(self, features: Matrix) -> Any:
-        return self.classes_[self.predict_proba(features).argmax(1)]

@@ -1,0 +1,1 @@
+"""The HTTP door. A request passes `protocol`, then `gateway`, then the FastAPI app of `app`."""

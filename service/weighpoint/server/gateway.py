@@ -1,0 +1,130 @@
+"""What every request passes: its id, the key, the limits, metrics and the log."""
+
+import hmac
+import itertools
+import re
+import secrets
+from time import perf_counter
+
+import orjson
+from fastapi import FastAPI
+from starlette.requests import ClientDisconnect
+from starlette.types import Message, Receive, Scope, Send
+
+from weighpoint.errors import WeighpointError
+from weighpoint.form import parse_json
+from weighpoint.server import metrics
+from weighpoint.server.logs import logger
+from weighpoint.server.problems import Refusal, problem_response
+from weighpoint.server.service import Service
+from weighpoint.server.settings import MAX_BATCH_BYTES, MAX_BUFFERED_BYTES, MAX_FORM_BYTES
+
+PROBES = {"/health/live", "/health/ready"}
+PUBLIC = {*PROBES, "/", "/docs", "/openapi.json"}
+NEVER_SHED = {*PROBES, "/metrics"}
+REQUEST_ID = re.compile(rb"[\w.:=+/@-]{1,128}")
+NO_STORE, JSON = (b"cache-control", b"no-store"), (b"content-type", b"application/json")
+CLIENT_LEFT = 499  # nginx's code; it is only counted, never sent
+
+
+class Gateway:
+    """Plain ASGI, in one layer, since each layer costs a measurable share of a request.
+
+    A plain prediction goes straight to its lane, as the app's own route would send it. All else goes to the app.
+    """
+
+    def __init__(self, app: FastAPI, service: Service) -> None:
+        self.app, self.service, self.settings = app, service, service.settings
+        self._routes = {getattr(route, "path", "") for route in app.routes}
+        self._ids = map((secrets.token_hex(6).encode() + b"-%x").__mod__, itertools.count())
+        self._in_flight = self._buffered = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        started, path, headers = perf_counter(), scope["path"], dict(scope["headers"])
+        request_id = headers.get(b"x-request-id")
+        if not request_id or not REQUEST_ID.fullmatch(request_id):
+            request_id = next(self._ids)
+        stamp = [NO_STORE, (b"x-request-id", request_id)]
+        self._in_flight += 1
+        try:
+            self._admit(path, headers)
+            body = await self._read(scope, receive, headers)
+            lane = self.service.shortcuts.get((path, scope["query_string"]))
+            if lane and scope["method"] == "POST":
+                reply = orjson.dumps(await lane.submit(parse_json(body)))
+                scope["status"] = 200
+                stamp += JSON, (b"content-length", b"%d" % len(reply))
+                await send({"type": "http.response.start", "status": 200, "headers": stamp})
+                await send({"type": "http.response.body", "body": reply})
+            else:
+                scope["body"] = body
+                await self.app(scope, receive, _stamping(scope, send, stamp))
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            if not isinstance(error, WeighpointError):
+                logger.exception("Request failed", extra={"fields": {"request_id": request_id.decode()}})
+            if "status" not in scope:
+                await problem_response(error, path)(scope, receive, _stamping(scope, send, stamp))
+        finally:
+            self._in_flight -= 1
+            self._buffered -= scope.get("buffered", 0)
+        # Never the path as sent: a careless client could put answers in it.
+        route = scope["route_label"] = (
+            path if path in self._routes else getattr(scope.get("route"), "path", "other")
+        )
+        status, seconds = scope.get("status", CLIENT_LEFT), perf_counter() - started
+        metrics.count_request(route, status, seconds)
+        if self.settings.access_log:
+            fields = {
+                "request_id": request_id.decode(),
+                "route": route,
+                "status": status,
+                "ms": round(1e3 * seconds, 2),
+            }
+            logger.info("Request", extra={"fields": fields})
+
+    def _admit(self, path: str, headers: dict[bytes, bytes]) -> None:
+        if self.service.keys and path not in PUBLIC and not path.startswith("/static/"):
+            scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
+            matches = sum(hmac.compare_digest(given.strip(), key) for key in self.service.keys)
+            if not matches or scheme.lower() != b"bearer":
+                raise Refusal(401, "Send a valid API key, as the header Authorization: Bearer KEY.")
+        if self._in_flight > self.settings.max_in_flight and path not in NEVER_SHED:
+            raise Refusal(
+                503, f"There are {self.settings.max_in_flight:,} requests in flight. Try again shortly."
+            )
+
+    async def _read(self, scope: Scope, receive: Receive, headers: dict[bytes, bytes]) -> bytes:
+        is_batch = scope["path"].endswith("/batch")
+        limit = MAX_BATCH_BYTES if is_batch else MAX_FORM_BYTES
+        body, declared = bytearray(), int(headers.get(b"content-length", 0))
+        while (size := max(declared, len(body))) <= limit:
+            if is_batch:
+                self._reserve(scope, size)
+            message = await receive()
+            if message["type"] != "http.request":
+                raise ClientDisconnect
+            body += message["body"]
+            if not message["more_body"] and len(body) <= limit:
+                return bytes(body)
+        raise Refusal(413, f"The body must be at most {limit:,} bytes.")
+
+    def _reserve(self, scope: Scope, size: int) -> None:
+        self._buffered += size - scope.get("buffered", 0)
+        scope["buffered"] = size
+        if self._buffered > MAX_BUFFERED_BYTES:
+            raise Refusal(503, "Too many large batches are waiting. Try again shortly.")
+
+
+def _stamping(scope: Scope, send: Send, stamp: list[tuple[bytes, bytes]]) -> Send:
+    async def stamped(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            scope["status"] = message["status"]
+            message["headers"] = [*message["headers"], *stamp]
+        await send(message)
+
+    return stamped

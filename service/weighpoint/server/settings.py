@@ -1,0 +1,55 @@
+"""Settings, from the command line and `WEIGHPOINT_*` variables, and the limits that are fixed."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from weighpoint.errors import WeighpointError
+
+MAX_HEADER_BYTES = 32 * 2**10
+MAX_FORM_BYTES = 64 * 2**10
+MAX_BATCH_BYTES = 16 * 2**20
+MAX_BUFFERED_BYTES = 48 * 2**20  # of batches, all together
+MAX_BATCH_ITEMS = 10_000
+MAX_EXPLAINED_ITEMS = 100
+MAX_PIPELINED = 64
+KEEP_ALIVE_SECONDS = 75  # longer than a proxy's usual 60, so that the proxy closes first
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WEIGHPOINT_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(1, ge=1)
+    models: Path | None = None
+    api_keys: SecretStr = SecretStr("")
+    api_keys_file: Path | None = None
+    no_auth: bool = False
+    cors_origins: str = ""
+    access_log: bool = False
+    tracing: bool = False
+    max_in_flight: int = Field(1024, ge=1)
+    request_seconds: float = Field(10, gt=0, le=3600)
+    drain_seconds: int = Field(2, ge=0)
+
+    @classmethod
+    def read(cls, options: dict[str, Any]) -> Self:
+        try:
+            return cls(**options)
+        except ValidationError as failure:
+            first = failure.errors()[0]
+        name = str(first["loc"][0])
+        origin = f"--{name}" if name in options else f"WEIGHPOINT_{name.upper()}"
+        raise WeighpointError(f"{origin}: {first['msg']}.")
+
+    def keys(self) -> list[bytes]:
+        """Read afresh on each call, so that a reload takes up a changed file."""
+        given = self.api_keys.get_secret_value().encode()
+        filed = self.api_keys_file.read_bytes() if self.api_keys_file else b""
+        keys = (given + b" " + filed).replace(b",", b" ").split()
+        if not keys and (given or self.api_keys_file):
+            raise WeighpointError(f"{self.api_keys_file or 'WEIGHPOINT_API_KEYS'} holds no key.")
+        return keys

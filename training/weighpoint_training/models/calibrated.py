@@ -1,0 +1,60 @@
+"""Choosing and calibrating a two-class model, from out-of-fold predictions on its training rows alone."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, logit
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from tqdm import tqdm
+
+from weighpoint.model import Matrix
+from weighpoint_training.models.catalogue import Classifier, Estimator
+
+FLOOR = 1e-4
+
+
+def _log_odds(probabilities: Matrix) -> Matrix:
+    log_odds: Matrix = logit(probabilities[:, 1].astype(float).clip(FLOOR, 1 - FLOOR))
+    return log_odds
+
+
+def _platt(log_odds: Matrix, labels: Matrix) -> tuple[float, float]:
+    line = LogisticRegression().fit(log_odds[:, None], labels)
+    if line.coef_.item() <= 0:  # no signal: fall back on the base rate
+        return 0.0, float(logit(labels.mean()))
+    return line.coef_.item(), line.intercept_.item()
+
+
+@dataclass(eq=False, repr=False)
+class Calibrated(Classifier):
+    """The candidate with the least out-of-fold log loss, under Platt scaling."""
+
+    candidates: dict[str, Estimator]
+    folds: int = 5
+
+    def fit(self, features: Matrix, labels: Matrix) -> Self:
+        self.classes_ = np.unique(labels)
+        splits, least = StratifiedKFold(self.folds, shuffle=True, random_state=0), np.inf
+        for name, candidate in tqdm(self.candidates.items(), "validating", leave=False, disable=None):
+            log_odds = _log_odds(
+                cross_val_predict(candidate, features, labels, cv=splits, method="predict_proba")
+            )
+            slope, intercept = _platt(log_odds, labels)
+            chances = expit(slope * log_odds + intercept)
+            if (loss := log_loss(labels, chances)) < least:
+                least, self.chosen_, self.slope_, self.intercept_ = loss, name, slope, intercept
+                self.out_of_fold_, self.labels_ = chances, labels
+        self.estimator_ = clone(self.candidates[self.chosen_]).fit(features, labels)
+        return self
+
+    def threshold(self, sensitivity: float) -> float:
+        """The highest probability that flags this share of the true cases, out of fold."""
+        return float(np.quantile(self.out_of_fold_[self.labels_ == 1], 1 - sensitivity, method="lower"))
+
+    def predict_proba(self, features: Matrix) -> Matrix:
+        chances = expit(self.slope_ * _log_odds(self.estimator_.predict_proba(features)) + self.intercept_)
+        return np.column_stack([1 - chances, chances])

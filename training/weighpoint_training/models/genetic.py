@@ -1,0 +1,106 @@
+"""Genetic selection of factors around a network (Mousavi et al., 2022)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pygad
+from sklearn.model_selection import StratifiedKFold
+from tqdm import tqdm
+
+from weighpoint.model import Matrix
+from weighpoint_training.data.sample import Sample
+from weighpoint_training.models.catalogue import Estimator
+from weighpoint_training.models.masked import Masked, factor_of, factors_of
+
+POPULATION, GENERATIONS, CROSSOVER = 30, 50, 0.8
+STUDY_BETA = 0.52
+BETAS = (STUDY_BETA, 0.2, 0.08, 0.03, 0.01)
+FOLDS = 3
+MOST_VALIDATION_ROWS = 12_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    factors: list[str]
+    beta: float
+    progress: list[float]
+    """The least cost in each generation."""
+
+
+class Selector:
+    """Scores a set of factors by hiding the others from networks that were trained with factors hidden.
+
+    That takes milliseconds where a new network for each of 1,500 sets takes seconds, and compares sets
+    without the noise of training. Every error is out of fold.
+    """
+
+    def __init__(self, network: Estimator, features: list[str], train: Sample) -> None:
+        self.factors = factors_of(features)
+        self._owners = np.array([self.factors.index(factor_of(feature)) for feature in features])
+        self._folds = []
+        for fit, check in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(
+            train.features, train.labels
+        ):
+            fitted = (
+                Masked(network, features, self.factors).fit(train.features[fit], train.labels[fit]).estimator_
+            )
+            rows = train[np.random.default_rng(0).permutation(check)[: MOST_VALIDATION_ROWS // FOLDS]]
+            inputs, unknown = (
+                fitted[:-1].transform(each) for each in (rows.features, rows.features[:1] * np.nan)
+            )
+            self._folds.append((fitted[-1], inputs, unknown, rows.labels))
+        self.errors = lru_cache(maxsize=2000)(self._errors)
+
+    def _errors(self, genes: tuple[int, ...]) -> Matrix:
+        shown = np.array(genes, bool)[self._owners]
+        errors = [
+            (network.predict_proba(np.where(shown, inputs, unknown))[:, 1] - labels) ** 2
+            for network, inputs, unknown, labels in self._folds
+        ]
+        return np.concatenate(errors, dtype=np.float32)
+
+    def evolve(self, beta: float, rows: slice = slice(None), generations: int = GENERATIONS) -> Selection:
+        """Minimise validation MSE x (1 + beta x the share of factors kept)."""
+
+        def fitness(_ga: object, genes: Matrix, _index: int) -> float:
+            return (
+                -float(self.errors(tuple(genes))[rows].mean() * (1 + beta * genes.mean()))
+                if genes.any()
+                else -2.0
+            )
+
+        ga = pygad.GA(
+            generations,
+            POPULATION // 2,
+            fitness,
+            sol_per_pop=POPULATION,
+            num_genes=len(self.factors),
+            gene_space=[0, 1],
+            gene_type=int,
+            parent_selection_type="tournament",
+            crossover_type="uniform",
+            crossover_probability=CROSSOVER,
+            mutation_probability=1 / len(self.factors),
+            keep_elitism=2,
+            random_seed=0,
+            suppress_warnings=True,
+        )
+        ga.run()
+        kept = [factor for factor, gene in zip(self.factors, ga.best_solution()[0], strict=True) if gene]
+        return Selection(kept, beta, [-float(fitness) for fitness in ga.best_solutions_fitness])
+
+    def select(self) -> Selection:
+        """With the largest beta that, on rows the search did not see, is within one standard error of the best."""
+        searched, unseen = slice(0, None, 2), slice(1, None, 2)
+        errors = {}
+        for beta in tqdm(BETAS, "evolving", leave=False, disable=None):
+            kept = self.evolve(beta, searched).factors
+            errors[beta] = self.errors(tuple(int(factor in kept) for factor in self.factors))[unseen]
+        best = min(errors.values(), key=np.mean)
+        close = [
+            beta
+            for beta, own in errors.items()
+            if (own - best).mean() <= (own - best).std() / len(own) ** 0.5
+        ]
+        return self.evolve(max(close))

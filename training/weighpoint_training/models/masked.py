@@ -1,0 +1,50 @@
+"""Training with answers hidden at random, so that an unanswered factor means unknown."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import Pipeline
+
+from weighpoint.model import Matrix
+from weighpoint_training.models.catalogue import Classifier, Estimator
+
+
+def factor_of(feature: str) -> str:
+    return feature.partition("=")[0]
+
+
+def factors_of(features: list[str]) -> list[str]:
+    return list(dict.fromkeys(map(factor_of, features)))
+
+
+def only(kept: list[str], features: list[str], pipeline: Estimator) -> Estimator:
+    """The pipeline, seeing these factors alone."""
+    columns = [column for column, feature in enumerate(features) if factor_of(feature) in kept]
+    return Pipeline([("factors", ColumnTransformer([("kept", "passthrough", columns)])), *pipeline.steps])
+
+
+@dataclass(eq=False, repr=False)
+class Masked(Classifier):
+    """Half the rows stay whole. Each of the others loses its own random share of the `optional` factors."""
+
+    estimator: Estimator
+    features: list[str]
+    optional: list[str]
+
+    def fit(self, features: Matrix, labels: Matrix) -> Self:
+        random = np.random.default_rng(0)
+        shares = random.uniform(-1, 1, len(features))
+        masked = features.copy()
+        for factor in self.optional:
+            columns = [factor_of(feature) == factor for feature in self.features]
+            masked[np.ix_(random.random(len(features)) < shares, np.array(columns))] = np.nan
+        self.classes_ = np.unique(labels)
+        self.estimator_ = clone(self.estimator).fit(masked, labels)
+        return self
+
+    def predict_proba(self, features: Matrix) -> Matrix:
+        probabilities: Matrix = self.estimator_.predict_proba(features)
+        return probabilities

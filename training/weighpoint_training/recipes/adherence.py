@@ -1,0 +1,108 @@
+"""The diet study's method, for any table of patients: a network, genetic selection, and a baseline."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from weighpoint.card import Metric
+from weighpoint.tasks.diet_adherence import DIET_ADHERENCE as TASK
+from weighpoint_training import report
+from weighpoint_training.data.sample import Sample
+from weighpoint_training.evaluation import Predictions, auc
+from weighpoint_training.models.calibrated import Calibrated
+from weighpoint_training.models.catalogue import Estimator, by_penalty, feed_forward, logistic
+from weighpoint_training.models.genetic import Selector
+from weighpoint_training.models.masked import Masked, factors_of, only
+
+FEATURES = TASK.form.feature_names()
+FACTORS = factors_of(FEATURES)
+OPTIONAL = [name for name in TASK.form.questions if name not in TASK.form.required]
+NETWORKS, BASELINES = by_penalty(feed_forward, "network"), by_penalty(logistic, "logistic")
+
+
+def tuned(candidates: dict[str, Estimator], factors: list[str], train: Sample) -> Calibrated:
+    masked = {
+        name: Masked(only(factors, FEATURES, each), FEATURES, OPTIONAL) for name, each in candidates.items()
+    }
+    return Calibrated(masked, folds=3 if len(train) > 5000 else 5).fit(train.features, train.labels)
+
+
+@dataclass
+class Fitted:
+    estimator: Calibrated
+    factors: list[str]
+    seen: Predictions
+    baseline: Predictions
+    chosen: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"model": self.estimator.chosen_, **self.chosen}
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        return [
+            *self.seen.two_class_metrics(),
+            self.baseline.measure("AUC of the logistic baseline", auc),
+            self.seen.measure("AUC gain over the logistic baseline", auc, less=self.baseline),
+        ]
+
+    @property
+    def beats_chance(self) -> bool:
+        return bool(self.metrics[0].interval and self.metrics[0].interval[0] > 0.5)
+
+    @property
+    def verdict(self) -> str:
+        if not self.beats_chance:
+            return "It does no better than chance: the base rate predicts as well."
+        low, high = self.metrics[-1].interval or (0, 0)
+        standing = "better" if low > 0 else "worse" if high < 0 else "no better"
+        return f"On {self.seen.data} it beats the base rate, and does {standing} than the logistic baseline."
+
+
+class Method:
+    """Everything is chosen on `train`. `test` is only scored."""
+
+    def __init__(self, train: Sample, test: Sample, data: str) -> None:
+        self.train, self.test, self.data = train, test, data
+        self.baseline = Predictions.of(tuned(BASELINES, FACTORS, train), test, data)
+
+    def assess(self, estimator: Calibrated, factors: list[str], **chosen: Any) -> Fitted:
+        return Fitted(
+            estimator, factors, Predictions.of(estimator, self.test, self.data), self.baseline, chosen
+        )
+
+    @cached_property
+    def ann(self) -> Fitted:
+        return self.assess(tuned(NETWORKS, FACTORS, self.train), FACTORS)
+
+    @cached_property
+    def anga(self) -> Fitted:
+        selection = Selector(NETWORKS[self.ann.estimator.chosen_], FEATURES, self.train).select()
+        return self.assess(
+            tuned(NETWORKS, selection.factors, self.train), selection.factors, beta=selection.beta
+        )
+
+    def write_report(self, models: dict[str, Fitted], folder: Path) -> None:
+        curves = {name: fitted.seen for name, fitted in models.items()} | {"logistic baseline": self.baseline}
+        report.calibration_plot(folder / "calibration.png", curves)
+        parts = [
+            "# Diet adherence",
+            f"Fitted on {len(self.train):,} rows, and scored on {len(self.test):,} {self.data}.",
+        ]
+        for name, fitted in models.items():
+            settings = "; ".join(f"{key}: {value}" for key, value in fitted.settings.items())
+            parts += [
+                f"## {name}",
+                fitted.verdict,
+                f"Factors: {', '.join(fitted.factors)}.",
+                f"Chosen by validation: {settings}.",
+            ]
+            parts.append(report.metrics_table(fitted.metrics))
+        parts += ["## Logistic baseline", report.metrics_table(self.baseline.two_class_metrics())]
+        parts += [
+            "Sensitivity and specificity are at a probability of 0.5.",
+            "![Calibration](calibration.png)",
+        ]
+        (folder / "report.md").write_text("\n\n".join(parts) + "\n", "utf-8")

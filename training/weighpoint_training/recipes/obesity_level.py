@@ -1,0 +1,95 @@
+"""The obesity level: from generated people, or from a user's own labelled file."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from weighpoint.card import Description, Metric
+from weighpoint.tasks.obesity_level import OBESITY_LEVEL as TASK
+from weighpoint_training.data import generated, nhanes, survey
+from weighpoint_training.data.sample import Sample
+from weighpoint_training.evaluation import Predictions, share
+from weighpoint_training.folder import Candidate
+from weighpoint_training.models.catalogue import LEVEL_MODELS, Estimator
+from weighpoint_training.recipes import Order
+from weighpoint_training.recipes.self_report import self_report
+
+SUMMARIES = {
+    "abilstm": "Three bidirectional LSTM layers with soft attention over the 16 answers and BMI.",
+    "random-forest": "A forest of decision trees.",
+    "logistic": "Multinomial logistic regression.",
+    "knn": "The three nearest training rows, under a learned metric. The model holds those rows.",
+}
+GENERATED_ROWS = {"abilstm": 60_000, "random-forest": 20_000, "logistic": 30_000, "knn": 1200}
+NHANES = "measured adults, NHANES 2017-2018"
+
+
+def fit(order: Order) -> Iterator[Candidate]:
+    if order.file:
+        # A nearest-neighbour model is a copy of its training rows, so it is only fitted when asked for.
+        names = order.among([*LEVEL_MODELS], default=[name for name in LEVEL_MODELS if name != "knn"])
+        train, test = order.file.read(TASK, survey.LEVEL_COLUMN).split(0.2)
+        return (_on_own_rows(name, train, test) for name in names)
+    names = order.among([*LEVEL_MODELS, "self-report"])
+    return (self_report() if name == "self-report" else _on_generated(name) for name in names)
+
+
+def accuracy_by_level_and_sex(estimator: Estimator, rows: Sample, data: str) -> list[Metric]:
+    right = Predictions.of(estimator, rows).right
+    groups = {"all": np.ones(len(rows), bool)} | {
+        f"{label}, {sex}": (rows.labels == level) & (rows.features[:, 0] == code)
+        for level, label in enumerate(TASK.labels)
+        for code, sex in enumerate(["women", "men"])
+    }
+    return [
+        share("accuracy", data, right[members], group) for group, members in groups.items() if members.any()
+    ]
+
+
+def _on_generated(name: str) -> Candidate:
+    train, fresh = generated.sample(GENERATED_ROWS[name], seed=0), generated.sample(50_000, seed=1)
+    estimator = LEVEL_MODELS[name]().fit(train.features, train.labels)
+    right = Predictions.of(estimator, fresh).right
+    adults = Sample.of(TASK, survey.respondents().query("Age >= 18"))
+    description = Description(
+        summary=SUMMARIES[name],
+        trained_on="generated people, labelled by BMI band",
+        outcome="The band of BMI, or of WHO BMI-for-age under 18.",
+        covers="Ages 5 to 120 with a BMI from 10 to 100, outside pregnancy.",
+        limits=[
+            TASK.description,
+            "Under 18, the levels within overweight and within obesity are our convention, not WHO's.",
+            "Each generated answer was drawn on its own, mostly from the survey's (UCI data set 544, CC BY 4.0).",
+        ],
+        factors=TASK.form.feature_names(),
+        metrics=[
+            share("accuracy", "fresh generated people, crowded at the cut-offs", right),
+            share("accuracy", "adult survey respondents", Predictions.of(estimator, adults).right),
+            *accuracy_by_level_and_sex(estimator, Sample.of(TASK, nhanes.measured_adults()), NHANES),
+        ],
+    )
+    needed = 1.0 if name == TASK.default_model else 0.99
+    fault = (
+        f"it gets {right.mean():.3%} of fresh people right, under {needed:.0%}"
+        if right.mean() < needed
+        else None
+    )
+    return Candidate(name, estimator, description, train.features, fresh.features, fault)
+
+
+def _on_own_rows(name: str, train: Sample, test: Sample) -> Candidate:
+    estimator = LEVEL_MODELS[name]().fit(train.features, train.labels)
+    metrics = accuracy_by_level_and_sex(estimator, test, "held-out rows of the same file")
+    description = Description(
+        summary=SUMMARIES[name],
+        trained_on=f"{len(train):,} rows of a user's own file",
+        outcome="The level, as that file labels it.",
+        covers="People like those in that file.",
+        limits=["It repeats that file's labels and any bias in them, and is no diagnosis."],
+        factors=TASK.form.feature_names(),
+        metrics=metrics,
+    )
+    commonest = np.bincount(test.labels).max() / len(test)
+    better = metrics[0].interval and metrics[0].interval[0] > commonest
+    fault = None if better else "on held-out rows it does no better than always naming the commonest level"
+    return Candidate(name, estimator, description, train.features, test.features, fault)

@@ -1,0 +1,49 @@
+"""The five studies. Each module has `study(run)`, which sets the published figure beside ours under the
+paper's protocol, and ours on real people with nothing leaked."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from weighpoint.tasks.obesity_level import OBESITY_LEVEL
+from weighpoint_training.data.sample import Sample
+
+Item = TypeVar("Item")
+ANSWERS = list(OBESITY_LEVEL.form.questions)
+INPUTS = {"16 answers": slice(-1), "with BMI": slice(None)}
+HEIGHT, WEIGHT = ANSWERS.index("Height"), ANSWERS.index("Weight")
+LIFESTYLE = [column for column in range(len(ANSWERS)) if column not in (HEIGHT, WEIGHT)]
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    quick: bool = False
+    data: Path | None = None
+    target: str | None = None
+
+    def size(self, full: Item, quick: Item) -> Item:
+        return quick if self.quick else full
+
+    def each(self, items: Iterable[Item], what: str) -> Iterable[Item]:
+        return tqdm(list(items), what)
+
+    def table(
+        self, name: str, rows: Iterable[Mapping[str, Any]] | pd.DataFrame, decimals: int = 1
+    ) -> pd.DataFrame:
+        table = pd.DataFrame(rows)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        table.to_csv(self.folder / f"{name}.csv", index=False, float_format=f"%.{decimals}f")
+        return table
+
+
+def as_published(people: pd.DataFrame) -> Sample:
+    """The 16 answers and plain BMI: the published labels make no allowance for age."""
+    rows = Sample.of(OBESITY_LEVEL, people)
+    rows.features[:, -1] = np.round(people["Weight"] / people["Height"] ** 2, 2)
+    return rows

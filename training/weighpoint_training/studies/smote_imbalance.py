@@ -1,0 +1,103 @@
+"""Enhancing Obesity Detection Through SMOTE-based Classification Models, doi 10.18041/2665-427X/ijeph.1.11532."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
+from sklearn.base import clone
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from weighpoint.errors import UnusableFile
+from weighpoint.files.columns import Columns
+from weighpoint.files.reader import as_text, open_table
+from weighpoint.questions import UNANSWERED, plain
+from weighpoint_training import report
+from weighpoint_training.data import survey
+from weighpoint_training.data.sample import Sample
+from weighpoint_training.evaluation import evaluate, folds
+from weighpoint_training.models.catalogue import forest
+from weighpoint_training.studies import LIFESTYLE, Run, as_published
+
+PUBLISHED_BALANCED_ACCURACY = {
+    "no SMOTE": {"logistic": 55.8, "naive Bayes": 62.2, "KNN": 48.0, "neural net": 53.4},
+    "SMOTE before the split (leaks)": {
+        "logistic": 72.4,
+        "naive Bayes": 78.9,
+        "KNN": 76.3,
+        "neural net": 82.8,
+    },
+    "SMOTE inside the fold": {},
+}
+MIN_PER_CLASS, MAX_CATEGORIES = 10, 30
+
+
+def _any_table(path: Path, target: str) -> Sample:
+    """The rarer class is the positive one. Text with many values, such as names, is left out."""
+    columns = Columns([target], lambda heading: target if plain(heading) == plain(target) else None)
+    with open_table(path, columns) as table:
+        cells = {}
+        for line, row, problem in table.rows:
+            cells[line] = [plain(as_text(cell)) for cell in row]
+            if problem or not cells[line][table.positions[target]]:
+                raise UnusableFile(f"line {line}: {problem or f'{target} is empty.'}")
+    frame = pd.DataFrame(cells.values(), columns=range(len(table.header)))
+    outcome = frame.pop(table.positions[target])
+    counts = outcome.value_counts()
+    if len(counts) != 2 or counts.min() < MIN_PER_CLASS:
+        raise UnusableFile(f"{target} must hold two classes, with at least {MIN_PER_CLASS} rows of each.")
+    parts = []
+    for _, column in frame.mask(frame.isin(UNANSWERED)).dropna(axis=1, how="all").items():
+        numbers = pd.to_numeric(column.str.replace(",", "."), errors="coerce")
+        if numbers.count() == column.count():
+            parts.append(numbers)
+        elif column.nunique() <= MAX_CATEGORIES:
+            parts.append(pd.get_dummies(column))
+    if not parts:
+        raise UnusableFile(f"The file has no usable column besides {target}.")
+    return Sample(pd.concat(parts, axis=1).to_numpy(np.float32), (outcome == counts.index[-1]).to_numpy(int))
+
+
+def study(run: Run) -> None:
+    own = run.data and run.target and _any_table(run.data, run.target)
+    rows = own or as_published(survey.obese_or_not()).columns(LIFESTYLE)
+    models = {
+        "logistic": LogisticRegression(),
+        "naive Bayes": GaussianNB(),
+        "KNN": KNeighborsClassifier(5),
+        "random forest": forest(run.size(200, 10), max_features="sqrt"),
+        "neural net": MLPClassifier((32, 16), max_iter=run.size(400, 20), random_state=0),
+    }
+    preparation, smote = [SimpleImputer(), StandardScaler()], SMOTE(random_state=0)
+    leaked = Sample(*clone(make_pipeline(*preparation, smote)).fit_resample(rows.features, rows.labels))
+    protocols = zip(
+        PUBLISHED_BALANCED_ACCURACY.items(), [(rows, []), (leaked, []), (rows, [smote])], strict=True
+    )
+    table = run.table(
+        "scores",
+        (
+            {
+                "protocol": protocol,
+                "model": name,
+                **evaluate(make_pipeline(*preparation, *resampling, model), folds(sample, 5)),
+                "published balanced accuracy": published.get(name),
+            }
+            for (protocol, published), (sample, resampling) in run.each(protocols, "protocols")
+            for name, model in models.items()
+        ),
+    )
+    with report.figure(run.folder / "balanced-accuracy.png", size=(8, 4.2)) as axes:
+        bars = table.pivot(index="model", columns="protocol", values="balanced accuracy")
+        bars.plot.bar(
+            ax=axes,
+            rot=0,
+            ylim=(40, 115),
+            ylabel="Balanced accuracy (%)",
+            title="Where SMOTE's gain comes from",
+        )
