@@ -34,9 +34,7 @@ def add_column_option(parser: argparse.ArgumentParser) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="weighpoint", description="Predict obesity level and diet adherence."
-    )
+    parser = argparse.ArgumentParser(prog="weighpoint", description="Predict obesity level and diet adherence.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True)
 
@@ -46,17 +44,13 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--host", help="default: 127.0.0.1")
     serve.add_argument("--port", help="default: 8000")
     serve.add_argument("--workers", help="processes, one for each core; default: 1")
-    serve.add_argument(
-        "--no-auth", action="store_const", const=True, help="serve beyond loopback without keys"
-    )
+    serve.add_argument("--no-auth", action="store_const", const=True, help="serve beyond loopback without keys")
     serve.set_defaults(run=_serve)
 
     score = commands.add_parser("score", help="score each row of a CSV, TSV, Excel or JSON Lines file")
     score.add_argument("task", choices=TASKS)
     score.add_argument("file", type=Path, help="or - for standard input")
-    score.add_argument(
-        "-o", "--output", metavar="OUT", type=Path, help=".csv or .jsonl; default: standard output"
-    )
+    score.add_argument("-o", "--output", metavar="OUT", type=Path, help=".csv or .jsonl; default: standard output")
     score.add_argument("--model", metavar="NAME")
     add_column_option(score)
     score.set_defaults(run=_score)

@@ -37,9 +37,7 @@ class InvalidAnswers(WeighpointError, ValueError):
         return cls([field_error(field, detail)])
 
     def __str__(self) -> str:
-        return " ".join(
-            f"{error['pointer'][2:]}: {error['detail']}".removeprefix(": ") for error in self.errors
-        )
+        return " ".join(f"{error['pointer'][2:]}: {error['detail']}".removeprefix(": ") for error in self.errors)
 
 
 class NotFound(WeighpointError, LookupError):

@@ -51,9 +51,7 @@ def explain(model: Model, form: Form, reply: dict[str, Any]) -> dict[str, Any]:
         **form.put_in_context(reply["prediction"]),
     }
     if "attention" in model.graph.outputs:
-        explanation["attention"] = _rounded(
-            model.card.features, model.graph.run(features[-1:], "attention")[0]
-        )
+        explanation["attention"] = _rounded(model.card.features, model.graph.run(features[-1:], "attention")[0])
     return explanation
 
 

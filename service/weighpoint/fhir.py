@@ -72,10 +72,7 @@ def _item(question: Question) -> Resource:
             return {"type": "choice", "answerOption": options(question.wording)}
         case Number():
             bounds = {"minValue": question.low, "maxValue": question.high}
-            return {
-                "type": "decimal",
-                "extension": [extension(name, valueDecimal=at) for name, at in bounds.items()],
-            }
+            return {"type": "decimal", "extension": [extension(name, valueDecimal=at) for name, at in bounds.items()]}
     return {"type": "time"}
 
 
@@ -118,9 +115,7 @@ class Answer(Element):
     def value(self, question: Question) -> object:
         given = [value for name, value in self.__dict__.items() if name != "item" and value is not None]
         if len(given) != 1:
-            raise ValueError(
-                "Must have one value: a boolean, decimal, integer, string, time, Coding or Quantity."
-            )
+            raise ValueError("Must have one value: a boolean, decimal, integer, string, time, Coding or Quantity.")
         if self.valueQuantity:
             return self.valueQuantity.converted(question)
         return self.valueCoding.code if self.valueCoding else given[0]
@@ -198,10 +193,7 @@ def risk_assessment(task: Task, reply: dict[str, Any], response: QuestionnaireRe
         },
         "prediction": [
             {
-                "outcome": {
-                    "coding": [{"system": f"urn:weighpoint:{task.name}", "code": label}],
-                    "text": wording,
-                },
+                "outcome": {"coding": [{"system": f"urn:weighpoint:{task.name}", "code": label}], "text": wording},
                 "probabilityDecimal": reply["probabilities"][label],
             }
             for label, wording in task.labels.items()

@@ -97,8 +97,7 @@ class Form(BaseModel):
     def ranks(self) -> list[float]:
         """One number per answer: a choice's place among its options, or the number itself."""
         return [
-            rank[answer] if rank else answer
-            for rank, answer in zip(self._ranks, self.__dict__.values(), strict=False)
+            rank[answer] if rank else answer for rank, answer in zip(self._ranks, self.__dict__.values(), strict=False)
         ]
 
     @classmethod

@@ -74,11 +74,7 @@ class Model:
 
     def _verify(self) -> None:
         card, form = self.card, self.task.form
-        if (card.task, card.features, card.labels) != (
-            self.task.name,
-            form.feature_names(),
-            [*self.task.labels],
-        ):
+        if (card.task, card.features, card.labels) != (self.task.name, form.feature_names(), [*self.task.labels]):
             raise ValueError(f"its task, features or labels are not those of {self.task.name}")
         if not (card.requires.keys() <= set(form.required) and card.ranges.keys() <= set(card.features)):
             raise ValueError("its card sets limits on fields that it cannot")
@@ -92,9 +88,7 @@ class Model:
         form = self.task.form.read(answers)
         if self.card.requires and (
             errors := [
-                field_error(
-                    name, f"Must be {rule} for the model {self.card.name}. It covers: {self.card.covers}"
-                )
+                field_error(name, f"Must be {rule} for the model {self.card.name}. It covers: {self.card.covers}")
                 for name, rule in self.card.requires.items()
                 if not rule.allows(getattr(form, form.attributes[name]))
             ]

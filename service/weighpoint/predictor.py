@@ -38,9 +38,7 @@ def model_folders(root: Path) -> dict[tuple[str, str], Path]:
     }
     for (task, _), folder in folders.items():
         if task not in TASKS:
-            raise DamagedModel(
-                f"Cannot load the model in {folder}: it must be under one of {', '.join(TASKS)}."
-            )
+            raise DamagedModel(f"Cannot load the model in {folder}: it must be under one of {', '.join(TASKS)}.")
     if not folders:
         raise DamagedModel(f"The folder {root} holds no <task>/<model>/card.json.")
     return folders
@@ -65,9 +63,7 @@ class Predictor:
             raise NotFound.among("model", self.models[task])
         return model
 
-    def predict(
-        self, task: str, answers: Mapping[str, Any], model: str | None = None, explain: bool = False
-    ) -> Reply:
+    def predict(self, task: str, answers: Mapping[str, Any], model: str | None = None, explain: bool = False) -> Reply:
         """The reply for one form. Raises `InvalidAnswers` or `NotFound`."""
         [result] = self.predict_many(task, [answers], model, explain)
         if isinstance(result, Rejection):

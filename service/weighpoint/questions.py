@@ -211,10 +211,7 @@ class Metres(Number):
         return number if number <= self.high else round(number / 100, 10)
 
     def json_schema(self) -> dict[str, Any]:
-        ranges = [
-            {"type": "number", "minimum": self.low * scale, "maximum": self.high * scale}
-            for scale in (1, 100)
-        ]
+        ranges = [{"type": "number", "minimum": self.low * scale, "maximum": self.high * scale} for scale in (1, 100)]
         return {"anyOf": ranges, "x-unit": self.unit}
 
 

@@ -17,9 +17,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="weighpoint-train", description="Train models, and rerun studies.")
     commands = parser.add_subparsers(required=True)
 
-    fit = commands.add_parser(
-        "fit", help="train a task's models into a folder that `weighpoint serve` can load"
-    )
+    fit = commands.add_parser("fit", help="train a task's models into a folder that `weighpoint serve` can load")
     fit.add_argument("task", choices=TASKS)
     fit.add_argument("--model", metavar="NAME", help="only this model")
     fit.add_argument("--data", metavar="FILE", type=Path, help="your own labelled table")
@@ -43,9 +41,7 @@ def _fit(arguments: argparse.Namespace) -> int:
     from weighpoint_training.recipes import Order
 
     task, status = TASKS[arguments.task], 0
-    order = Order(
-        arguments.out, arguments.model, arguments.data and OwnFile(arguments.data, arguments.column)
-    )
+    order = Order(arguments.out, arguments.model, arguments.data and OwnFile(arguments.data, arguments.column))
     print(f"Training {task.name}...", file=sys.stderr)
     for candidate in import_module(f"weighpoint_training.recipes.{task.name.replace('-', '_')}").fit(order):
         try:

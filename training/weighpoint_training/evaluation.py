@@ -24,9 +24,7 @@ RESAMPLES = 400
 
 def auc(labels: Matrix, probabilities: Matrix) -> float:
     cases, others = probabilities[labels == 1, 1], probabilities[labels == 0, 1]
-    return float(
-        mannwhitneyu(cases.astype(float), others, method="asymptotic").statistic / len(cases) / len(others)
-    )
+    return float(mannwhitneyu(cases.astype(float), others, method="asymptotic").statistic / len(cases) / len(others))
 
 
 def brier(labels: Matrix, probabilities: Matrix) -> float:
@@ -55,9 +53,7 @@ def share(name: str, data: str, hits: Matrix, group: str = "all") -> Metric:
     """A proportion, with Wilson's interval."""
     low, high = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
     interval = (round(low, 4), round(high, 4))
-    return Metric(
-        name=name, data=data, group=group, rows=len(hits), value=round(hits.mean(), 4), interval=interval
-    )
+    return Metric(name=name, data=data, group=group, rows=len(hits), value=round(hits.mean(), 4), interval=interval)
 
 
 @dataclass(frozen=True)
@@ -89,12 +85,8 @@ class Predictions:
 
         random, count = np.random.default_rng(0), len(self.labels)
         draws = (random.integers(count, size=count) for _ in range(RESAMPLES))
-        low, high = np.quantile(
-            [on(rows) for rows in draws if np.ptp(self.labels[rows])], [0.025, 0.975]
-        ).round(4)
-        return Metric(
-            name=name, data=self.data, rows=count, value=round(on(np.arange(count)), 4), interval=(low, high)
-        )
+        low, high = np.quantile([on(rows) for rows in draws if np.ptp(self.labels[rows])], [0.025, 0.975]).round(4)
+        return Metric(name=name, data=self.data, rows=count, value=round(on(np.arange(count)), 4), interval=(low, high))
 
     def two_class_metrics(self, flagged: Matrix | None = None) -> list[Metric]:
         flagged = self.predicted == 1 if flagged is None else flagged
@@ -124,9 +116,7 @@ def percentages(labels: Matrix, predicted: Matrix) -> dict[str, float]:
 
 
 def folds(rows: Sample, count: int, seed: int = 0) -> Iterator[Split]:
-    for train, test in StratifiedKFold(count, shuffle=True, random_state=seed).split(
-        rows.features, rows.labels
-    ):
+    for train, test in StratifiedKFold(count, shuffle=True, random_state=seed).split(rows.features, rows.labels):
         yield rows[train], rows[test]
 
 

@@ -37,9 +37,7 @@ def export(estimator: Estimator, unseen: Matrix) -> bytes:
     exported: bytes = model.SerializeToString()
     graph = Graph(exported)
     for output in graph.outputs:
-        source = (
-            estimator.outputs(unseen)[output] if output == "attention" else estimator.predict_proba(unseen)
-        )
+        source = estimator.outputs(unseen)[output] if output == "attention" else estimator.predict_proba(unseen)
         if not (gap := np.abs(graph.run(unseen, output) - source).max()) <= TOLERANCE:
             raise ExportError(f"The ONNX graph's {output} differ from the source model's by {gap:.2g}.")
     return exported
@@ -77,9 +75,7 @@ def _calibrate(model: onnx.ModelProto, slope: float, intercept: float) -> onnx.M
         for names in (node.input, node.output):
             names[:] = ["raw" if name == "probabilities" else name for name in names]
     constants = {"floor": FLOOR, "ceiling": 1 - FLOOR, "slope": slope, "shift": [0, intercept]}
-    graph.initializer.extend(
-        numpy_helper.from_array(np.array(value, "f"), name) for name, value in constants.items()
-    )
+    graph.initializer.extend(numpy_helper.from_array(np.array(value, "f"), name) for name, value in constants.items())
     graph.node.extend(
         [
             helper.make_node("Clip", ["raw", "floor", "ceiling"], ["bounded"]),

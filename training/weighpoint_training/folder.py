@@ -82,8 +82,6 @@ def _card(task: Task, candidate: Candidate, onnx: bytes, outputs: Matrix) -> Car
         libraries={name: version(name) for name in LIBRARIES},
         references=[
             Reference(answers=dict(answers), probabilities=row)
-            for answers, row in zip(
-                task.examples.values(), outputs.astype(float).round(7).tolist(), strict=True
-            )
+            for answers, row in zip(task.examples.values(), outputs.astype(float).round(7).tolist(), strict=True)
         ],
     )

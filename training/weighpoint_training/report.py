@@ -14,9 +14,7 @@ from weighpoint_training.evaluation import Predictions
 
 
 @contextmanager
-def figure(
-    path: Path, rows: int = 1, columns: int = 1, size: tuple[float, float] = (6, 4.2)
-) -> Iterator[Any]:
+def figure(path: Path, rows: int = 1, columns: int = 1, size: tuple[float, float] = (6, 4.2)) -> Iterator[Any]:
     """Axes that are saved on leaving. `size` is that of each panel."""
     drawing = Figure((size[0] * columns, size[1] * rows), layout="constrained")
     yield drawing.subplots(rows, columns)
@@ -40,11 +38,7 @@ def calibration_plot(path: Path, models: Mapping[str, Predictions]) -> None:
                 seen.labels, seen.probabilities[:, 1], n_bins=bins, strategy="quantile"
             )
             axes.plot(claimed, happened, marker="o", label=name)
-            axes.set(
-                title=f"Calibration on {seen.data}",
-                xlabel="Predicted probability",
-                ylabel="Share who adhered",
-            )
+            axes.set(title=f"Calibration on {seen.data}", xlabel="Predicted probability", ylabel="Share who adhered")
         axes.legend()
 
 

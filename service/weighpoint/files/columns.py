@@ -24,9 +24,7 @@ class Columns:
         for pair in pairs:
             theirs, _, ours = pair.rpartition("=")
             if not theirs or not (name := self.recognise(ours)):
-                raise WeighpointError(
-                    f"--column {pair} must be THEIRS=OURS, where OURS is a field of the form."
-                )
+                raise WeighpointError(f"--column {pair} must be THEIRS=OURS, where OURS is a field of the form.")
             renames[plain(theirs)] = name
         return Columns(self.required, self.recognise, renames)
 
@@ -52,7 +50,5 @@ class Columns:
         positions: dict[str, int] = {}
         for position, heading in enumerate(header):
             if (name := self._name(heading)) and positions.setdefault(name, position) != position:
-                raise UnusableFile(
-                    f"Columns {positions[name] + 1} and {position + 1} are both {name}. Rename one."
-                )
+                raise UnusableFile(f"Columns {positions[name] + 1} and {position + 1} are both {name}. Rename one.")
         return positions

@@ -72,9 +72,7 @@ def _text(file: IO[bytes], columns: Columns) -> Table:
     lines = sum(block.count(b"\n") for block in _blocks(file))
     telling = next((block for block in _blocks(file) if not block.isascii()), b"")
     file.seek(0)
-    text = io.TextIOWrapper(
-        file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline=""
-    )
+    text = io.TextIOWrapper(file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline="")
     head = list(islice(text, HEADER_WITHIN))
     text.seek(0)
     first = "".join(head).lstrip()
@@ -92,18 +90,14 @@ def _delimited(text: IO[str], head: list[str], columns: Columns) -> tuple[list[s
     for number, line in enumerate(head):
         dialect = clevercsv.Detector().detect(line[:4096], delimiters=list(",;\t|"))
         sniffed = (dialect and dialect.delimiter) or ","
-        missing = len(
-            columns.missing(next(csv.reader([line[:65536]], delimiter=sniffed, skipinitialspace=True)))
-        )
+        missing = len(columns.missing(next(csv.reader([line[:65536]], delimiter=sniffed, skipinitialspace=True))))
         if missing < fewest and line.strip():
             fewest, start, delimiter = missing, number, sniffed
         if not fewest:
             break
 
     def records() -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(
-            islice(text, start, None), delimiter=delimiter, skipinitialspace=True, strict=True
-        )
+        reader = csv.reader(islice(text, start, None), delimiter=delimiter, skipinitialspace=True, strict=True)
         line = start + 1
         try:
             for cells in reader:
@@ -125,9 +119,7 @@ def _fitted(records: Iterable[tuple[int, list[str]]], width: int, delimiter: str
         if len(cells) == width:
             yield line, cells, None
         elif any(map(str.strip, cells[width:])):
-            problem = (
-                f"The row has {len(cells)} cells, and the header {width}. Quote cells that hold a separator."
-            )
+            problem = f"The row has {len(cells)} cells, and the header {width}. Quote cells that hold a separator."
             yield line, [*cells[: width - 1], delimiter.join(cells[width - 1 :])], problem
         else:
             yield line, (cells + [""] * width)[:width], None
@@ -150,16 +142,10 @@ def _json_lines(text: IO[str]) -> tuple[list[str], Iterator[Row]]:
         if len(keys) > MAX_COLUMNS:
             raise UnusableFile(f"The file has more than {MAX_COLUMNS} different keys.")
     if not keys:
-        raise UnusableFile(
-            "No line of the file is a JSON object. JSON Lines has one whole object on each line."
-        )
+        raise UnusableFile("No line of the file is a JSON object. JSON Lines has one whole object on each line.")
     header = list(keys)
     return header, (
-        (
-            line,
-            list(map((record or {}).get, header)),
-            f"Line {line} is not a JSON object." if record is None else None,
-        )
+        (line, list(map((record or {}).get, header)), f"Line {line} is not a JSON object." if record is None else None)
         for line, record in objects()
     )
 
@@ -179,15 +165,11 @@ def _workbook(file: IO[bytes], columns: Columns) -> Table:
     if not headers:
         raise UnusableFile("The workbook is empty.")
     if len(complete := [name for missing, name, *_ in headers if not missing]) > 1:
-        raise UnusableFile(
-            f"The sheets {', '.join(complete)} all hold the form. Save each as a file of its own."
-        )
+        raise UnusableFile(f"The sheets {', '.join(complete)} all hold the form. Save each as a file of its own.")
     _, _, sheet, start, header = min(headers, key=lambda found: found[0])
     first_line = (sheet.start or (0, 0))[0] + start + 2
     records = enumerate((list(map(as_text, row)) for row in sheet.to_python()[start + 1 :]), first_line)
-    return Table(
-        header, columns.locate(header), _fitted(records, len(header), ","), first_line + sheet.height
-    )
+    return Table(header, columns.locate(header), _fitted(records, len(header), ","), first_line + sheet.height)
 
 
 def as_text(cell: object) -> str:

@@ -23,9 +23,7 @@ class Tally:
 
     def __str__(self) -> str:
         hint = " (see the error column)" if self.failed else ""
-        absent = (
-            f" Counted as unanswered, for want of a column: {', '.join(self.absent)}." if self.absent else ""
-        )
+        absent = f" Counted as unanswered, for want of a column: {', '.join(self.absent)}." if self.absent else ""
         return f"{self.scored:,} rows scored, {self.failed:,} failed{hint}.{absent}"
 
 
@@ -44,20 +42,13 @@ def score_file(model: Model, source: Path, output: Path | None, renames: Sequenc
         for chunk in chunks(table.rows):
             lines, rows, problems = map(list, zip(*chunk, strict=True))
             added = []
-            for problem, (_, result) in zip(
-                problems, model.answer_each(map(table.answers, rows)), strict=True
-            ):
+            for problem, (_, result) in zip(problems, model.answer_each(map(table.answers, rows)), strict=True):
                 if problem or "errors" in result:
                     added.append([*blank, problem or str(InvalidAnswers(result["errors"]))])
                     tally.failed += 1
                 else:
                     added.append(
-                        [
-                            result["prediction"],
-                            *result["probabilities"].values(),
-                            *map(result.get, verdicts),
-                            None,
-                        ]
+                        [result["prediction"], *result["probabilities"].values(), *map(result.get, verdicts), None]
                     )
                     tally.scored += 1
             write(rows, added)

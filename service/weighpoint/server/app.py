@@ -58,9 +58,7 @@ def create_app(settings: Settings) -> ASGIApp:
         app = Tracing(app)
     if origins := settings.cors_origins.replace(",", " ").split():
         ours = ["Authorization", "X-Request-ID"]
-        app = CORSMiddleware(
-            app, origins, ["GET", "POST"], ours, expose_headers=["X-Request-ID", "Retry-After"]
-        )
+        app = CORSMiddleware(app, origins, ["GET", "POST"], ours, expose_headers=["X-Request-ID", "Retry-After"])
     return app
 
 
@@ -73,12 +71,7 @@ def create_api(service: Service) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        telemetry={
-            "tracing": False,
-            "metrics": False,
-            "logs": False,
-            "auto_configure": False,
-        },  # it records inputs
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},  # it records inputs
         exception_handlers=dict.fromkeys(
             [WeighpointError, HTTPException, RequestValidationError, Exception], _as_problem
         ),

@@ -22,9 +22,7 @@ SMALL_BYTES = 8 * 2**10
 def _items(body: bytes, most: int) -> list[Any]:
     # Parsed, a value takes up to a hundred times its bytes, so they are counted first.
     if sum(map(body.count, b",[{")) > MAX_VALUES:
-        raise Refusal(
-            413, f"A batch must be at most {MAX_BATCH_ITEMS:,} forms, and {MAX_VALUES:,} JSON values."
-        )
+        raise Refusal(413, f"A batch must be at most {MAX_BATCH_ITEMS:,} forms, and {MAX_VALUES:,} JSON values.")
     match parse_json(body):
         case {"items": list(items), **others} if not others:
             if len(items) > most:
@@ -52,11 +50,7 @@ class BatchResponse(Response):
             separator = b""
             async for answered in self.lane.in_turns(items, self.explain):
                 await send(
-                    {
-                        "type": "http.response.body",
-                        "body": separator + orjson.dumps(answered)[1:-1],
-                        "more_body": True,
-                    }
+                    {"type": "http.response.body", "body": separator + orjson.dumps(answered)[1:-1], "more_body": True}
                 )
                 separator = b","
             await send({"type": "http.response.body", "body": b"]}"})

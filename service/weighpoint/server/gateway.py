@@ -73,9 +73,7 @@ class Gateway:
             self._in_flight -= 1
             self._buffered -= scope.get("buffered", 0)
         # Never the path as sent: a careless client could put answers in it.
-        route = scope["route_label"] = (
-            path if path in self._routes else getattr(scope.get("route"), "path", "other")
-        )
+        route = scope["route_label"] = path if path in self._routes else getattr(scope.get("route"), "path", "other")
         status, seconds = scope.get("status", CLIENT_LEFT), perf_counter() - started
         metrics.count_request(route, status, seconds)
         if self.settings.access_log:
@@ -94,9 +92,7 @@ class Gateway:
             if not matches or scheme.lower() != b"bearer":
                 raise Refusal(401, "Send a valid API key, as the header Authorization: Bearer KEY.")
         if self._in_flight > self.settings.max_in_flight and path not in NEVER_SHED:
-            raise Refusal(
-                503, f"There are {self.settings.max_in_flight:,} requests in flight. Try again shortly."
-            )
+            raise Refusal(503, f"There are {self.settings.max_in_flight:,} requests in flight. Try again shortly.")
 
     async def _read(self, scope: Scope, receive: Receive, headers: dict[bytes, bytes]) -> bytes:
         is_batch = scope["path"].endswith("/batch")

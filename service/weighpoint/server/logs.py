@@ -15,9 +15,7 @@ class JsonFormatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             # asyncio adds the repr of callbacks and their arguments on later lines.
-            "message": record.getMessage().partition("\n")[0]
-            if record.name != "asyncio"
-            else "Event loop fault",
+            "message": record.getMessage().partition("\n")[0] if record.name != "asyncio" else "Event loop fault",
             **getattr(record, "fields", {}),
         }
         if record.exc_info and (error := record.exc_info[1]):

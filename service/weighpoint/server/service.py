@@ -30,9 +30,7 @@ class Service:
     def _adopt(self, predictor: Predictor, keys: list[bytes]) -> None:
         self.predictor, self.keys = predictor, keys
         self._lanes = {
-            model: Lane(model, self._turn)
-            for models in predictor.models.values()
-            for model in models.values()
+            model: Lane(model, self._turn) for models in predictor.models.values() for model in models.values()
         }
         self.shortcuts = {
             (f"/predict/{task}", f"model={name}".encode() if name else b""): self.lane(task, name)

@@ -45,11 +45,7 @@ def _takes(schema: dict[str, Any], media_type: str = "application/json", **more:
 
 
 def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asyncio.Semaphore) -> None:
-    name, form, stem = (
-        task.name.replace("-", "_"),
-        task.form.__name__,
-        task.form.__name__.removesuffix("Form"),
-    )
+    name, form, stem = (task.name.replace("-", "_"), task.form.__name__, task.form.__name__.removesuffix("Form"))
     examples = {title: {"value": answers} for title, answers in task.examples.items()}
     about = {"x-task": {"name": task.name, "title": task.title, "labels": list(task.labels.items())}}
 
@@ -73,19 +69,14 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         return Response(orjson.dumps(reply), media_type="application/json")
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
-    batch = {
-        "type": "object",
-        "properties": {"items": items},
-        "required": ["items"],
-        "additionalProperties": False,
-    }
+    batch = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
     results: Any = list[task.reply | Rejection]  # type: ignore[name-defined]
 
     @app.post(
         f"/predict/{task.name}/batch",
         operation_id=f"predict_{name}_batch",
         summary=f"{task.title}, for many",
-        description=f"Results are in order, and a bad item does not fail the rest. `explain` takes up to {MAX_EXPLAINED_ITEMS} items.",
+        description=f"In order. A bad item does not fail the rest. `explain` takes up to {MAX_EXPLAINED_ITEMS} items.",
         tags=["batch"],
         response_model=create_model(f"{stem}Results", __base__=Result, results=results),
         openapi_extra=_takes({"title": f"{stem}Batch", **batch}),

@@ -16,9 +16,7 @@ class Tracing:
             from opentelemetry.sdk.trace import TracerProvider
             from opentelemetry.sdk.trace.export import BatchSpanProcessor
         except ModuleNotFoundError:
-            raise WeighpointError(
-                'WEIGHPOINT_TRACING needs the tracing extra: pip install ".[tracing]"'
-            ) from None
+            raise WeighpointError('WEIGHPOINT_TRACING needs the tracing extra: pip install ".[tracing]"') from None
         resource = Resource.create({"service.name": "weighpoint"}).merge(OTELResourceDetector().detect())
         self.app, self.provider = app, TracerProvider(resource=resource)
         self.provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
@@ -28,9 +26,7 @@ class Tracing:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        parent = propagate.extract(
-            {"traceparent": dict(scope["headers"]).get(b"traceparent", b"").decode("latin-1")}
-        )
+        parent = propagate.extract({"traceparent": dict(scope["headers"]).get(b"traceparent", b"").decode("latin-1")})
         span = self.tracer.start_span("request", parent, trace.SpanKind.SERVER)
         try:
             await self.app(scope, receive, send)

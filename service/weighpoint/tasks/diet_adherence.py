@@ -25,15 +25,11 @@ class DietAdherenceForm(Form):
     sex: Annotated[str, sex_question("female", "male")]
     age: Annotated[float, Number("How old are you?", 5, 120, "years")]
     height_cm: Annotated[float, Number("How tall are you?", 90, 250, "cm", loinc="8302-2")]
-    weight_kg: Annotated[
-        float, Number("What do you weigh as the diet starts?", 8, 625, "kg", loinc="29463-7")
-    ]
+    weight_kg: Annotated[float, Number("What do you weigh as the diet starts?", 8, 625, "kg", loinc="29463-7")]
     referral_reason: Annotated[
         str,
         _choice(
-            "What is the diet for?",
-            "weight_loss weight_gain diet_modification fitness",
-            high_weight="weight_loss",
+            "What is the diet for?", "weight_loss weight_gain diet_modification fitness", high_weight="weight_loss"
         ),
     ]
     education: Annotated[
@@ -44,14 +40,14 @@ class DietAdherenceForm(Form):
             literacy="none",
         ),
     ] = None
-    job: Annotated[
-        str | None, _choice("Where do you work?", "government private education health_care unemployed")
-    ] = None
+    job: Annotated[str | None, _choice("Where do you work?", "government private education health_care unemployed")] = (
+        None
+    )
     marital_status: Annotated[str | None, _choice("Are you married or single?", "single married")] = None
     years_married: Annotated[float | None, Number("How long have you been married?", 0, 100, "years")] = None
-    body_image: Annotated[
-        str | None, _choice("How do you see your body?", "very_thin thin fit overweight obese")
-    ] = None
+    body_image: Annotated[str | None, _choice("How do you see your body?", "very_thin thin fit overweight obese")] = (
+        None
+    )
     smokes: Annotated[bool | None, Flag("Are you a smoker?")] = None
     previous_diet: Annotated[bool | None, Flag("Have you been on a diet before?")] = None
     satisfied_with_weight: Annotated[bool | None, Flag("Are you content with your weight?")] = None
@@ -74,8 +70,7 @@ class DietAdherenceForm(Form):
     eating_speed: Annotated[str | None, _choice("How fast do you eat?", "slow medium fast")] = None
     bed_time: Annotated[str | None, Clock("When do you go to bed?")] = None
     eating_out: Annotated[
-        str | None,
-        _choice("How much do you eat at restaurants and parties?", "never rarely few much very_much"),
+        str | None, _choice("How much do you eat at restaurants and parties?", "never rarely few much very_much")
     ] = None
     family_diabetes: Annotated[bool | None, Flag("Does a parent, brother or sister have diabetes?")] = None
 
@@ -103,9 +98,7 @@ class DietAdherenceForm(Form):
         if years and years >= info.data.get("age", float("inf")):
             raise ValueError("Must be less than the age.")
         if years and info.data.get("marital_status") == "single":
-            raise ValueError(
-                "Must agree with marital_status: it counts a present marriage, and is 0 without one."
-            )
+            raise ValueError("Must agree with marital_status: it counts a present marriage, and is 0 without one.")
         return years
 
     @classmethod
@@ -137,13 +130,7 @@ DIET_ADHERENCE = Task(
     reply=DietAdherenceReply,
     default_model="anga",
     # With nothing else answered, a factor that a person leaves out contributes exactly nothing.
-    baseline={
-        "sex": "female",
-        "age": 33,
-        "height_cm": 163,
-        "weight_kg": 85,
-        "referral_reason": "weight_loss",
-    },
+    baseline={"sex": "female", "age": 33, "height_cm": 163, "weight_kg": 85, "referral_reason": "weight_loss"},
     examples={
         "Woman, 34": {
             "sex": "female",

@@ -31,16 +31,12 @@ class Habits(Form):
         float, _scale("How often do your meals have vegetables?", {1: "Never", 2: "Sometimes", 3: "Always"})
     ] = Field(alias="FCVC")
     main_meals: Annotated[
-        float,
-        _scale("How many main meals do you eat a day?", {1: "One or two", 3: "Three", 4: "More than three"}),
+        float, _scale("How many main meals do you eat a day?", {1: "One or two", 3: "Three", 4: "More than three"})
     ] = Field(alias="NCP")
     snacks: Annotated[str, _how_often("How often do you eat between meals?")] = Field(alias="CAEC")
     smokes: Annotated[str, YesNo("Are you a smoker?")] = Field(alias="SMOKE")
     water: Annotated[
-        float,
-        _scale(
-            "How much water do you have in a day?", {1: "Under 1 litre", 2: "1-2 litres", 3: "Over 2 litres"}
-        ),
+        float, _scale("How much water do you have in a day?", {1: "Under 1 litre", 2: "1-2 litres", 3: "Over 2 litres"})
     ] = Field(alias="CH2O")
     counts_calories: Annotated[str, YesNo("Do you keep count of your calories?")] = Field(alias="SCC")
     activity: Annotated[
@@ -51,8 +47,7 @@ class Habits(Form):
         ),
     ] = Field(alias="FAF")
     screen_time: Annotated[
-        float,
-        _scale("How long are you at a screen each day?", {0: "0-2 hours", 1: "3-5 hours", 2: "Over 5 hours"}),
+        float, _scale("How long are you at a screen each day?", {0: "0-2 hours", 1: "3-5 hours", 2: "Over 5 hours"})
     ] = Field(alias="TUE")
     alcohol: Annotated[str, _how_often("How often do you have alcohol?")] = Field(alias="CALC")
     transport: Annotated[

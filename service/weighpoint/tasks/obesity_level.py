@@ -60,11 +60,7 @@ class ObesityLevelForm(Habits, Body):
         reply["bmi"] = growth.bmi(self.height, self.weight)
         if self.age < growth.ADULT_AGE:
             z = growth.z_score(self.sex, self.age, self.height, self.weight)
-            reply["bmi_for_age"] = {
-                "z": z,
-                "percentile": growth.percentile(z),
-                "category": growth.category(z),
-            }
+            reply["bmi_for_age"] = {"z": z, "percentile": growth.percentile(z), "category": growth.category(z)}
 
     def put_in_context(self, prediction: str) -> dict[str, Any]:
         if self.age < growth.ADULT_AGE:
@@ -73,9 +69,7 @@ class ObesityLevelForm(Habits, Body):
 
     def _weights(self, level: str) -> dict[str, float | None]:
         def first_tenth(cut_off: float) -> int:
-            return bisect_left(
-                range(10_000), cut_off, key=lambda tenths: growth.bmi(self.height, tenths / 10)
-            )
+            return bisect_left(range(10_000), cut_off, key=lambda tenths: growth.bmi(self.height, tenths / 10))
 
         band = list(LEVELS).index(level)
         return {
@@ -126,13 +120,6 @@ OBESITY_LEVEL = Task(
     examples={
         "Man, 31": {"Gender": "Male", "Age": 31, "Height": 1.8, "Weight": 140, **COMMON_HABITS},
         "Woman, 45": {"Gender": "Female", "Age": 45, "Height": 1.62, "Weight": 68, **COMMON_HABITS},
-        "Girl, 10": {
-            "Gender": "Female",
-            "Age": 10,
-            "Height": 1.4,
-            "Weight": 47,
-            **COMMON_HABITS,
-            "CALC": "no",
-        },
+        "Girl, 10": {"Gender": "Female", "Age": 10, "Height": 1.4, "Weight": 47, **COMMON_HABITS, "CALC": "no"},
     },
 )

@@ -25,9 +25,7 @@ def adjusted_counts() -> pd.DataFrame:
     counts = counts.query("category != 'unknown'").groupby(["factor", "category"], sort=False)
     adherent, patients = counts["adherent"].sum(), counts["adherent"].sum() + counts["not_adherent"].sum()
     rate = (adherent + PRIOR_PATIENTS * BASE_RATE) / (patients + PRIOR_PATIENTS)
-    cells = pd.DataFrame(
-        {"patients": patients, "adherent": patients * rate, "not_adherent": patients * (1 - rate)}
-    )
+    cells = pd.DataFrame({"patients": patients, "adherent": patients * rate, "not_adherent": patients * (1 - rate)})
     return cells / cells.groupby("factor").transform("sum")
 
 

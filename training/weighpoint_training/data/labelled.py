@@ -51,9 +51,7 @@ class OwnFile:
         if problems:
             shown = "\n".join(problems[:LINES_SHOWN])
             more = f"\n... and {len(problems) - LINES_SHOWN} more" if len(problems) > LINES_SHOWN else ""
-            raise UnusableFile(
-                f"Bad rows in {self.path}: {len(problems)}. Mend or remove them.\n{shown}{more}"
-            )
+            raise UnusableFile(f"Bad rows in {self.path}: {len(problems)}. Mend or remove them.\n{shown}{more}")
         counts = {label: outcomes.count(index) for index, label in enumerate(labels)}
         if len(forms) < MIN_ROWS:
             raise UnusableFile(f"Too few rows: {self.path} has {len(forms)}, and training needs {MIN_ROWS}.")

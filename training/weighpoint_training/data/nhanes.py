@@ -26,9 +26,7 @@ def _table(name: str, cycle: str) -> pd.DataFrame:
 
 def _participants(cycles: str, *tables: str) -> pd.DataFrame:
     """Everyone who is not pregnant."""
-    joined = pd.concat(
-        _table("DEMO", cycle).join([_table(name, cycle) for name in tables]) for cycle in cycles
-    ).copy()
+    joined = pd.concat(_table("DEMO", cycle).join([_table(name, cycle) for name in tables]) for cycle in cycles).copy()
     return joined[joined["RIDEXPRG"] != 1]
 
 
@@ -46,9 +44,7 @@ def _as_survey(people: pd.DataFrame, age: pd.Series, height: pd.Series, weight: 
     bodies = pd.DataFrame(
         {"Gender": _sex(people), "Age": age, "Height": height, "Weight": weight, LABEL: measured_bmi}
     ).dropna()
-    return accepted(
-        OBESITY_LEVEL, survey.with_habits(bodies.assign(**{LABEL: survey.level_of(bodies[LABEL])}))
-    )
+    return accepted(OBESITY_LEVEL, survey.with_habits(bodies.assign(**{LABEL: survey.level_of(bodies[LABEL])})))
 
 
 def measured_adults(cycles: str = TEST_CYCLE) -> pd.DataFrame:
@@ -73,9 +69,7 @@ def weight_loss_attempts(cycles: str) -> pd.DataFrame:
     """Adults who dieted in the past year, as they were a year ago. Labelled 1 if they lost 5%."""
     people = _participants(cycles, "WHQ", "DIQ", "OCQ", "SMQ", "PAQ", "MCQ", "DBQ", "SLQ")
     # Earlier cycles lack some questions.
-    people = people.reindex(
-        columns=people.columns.union([*DIET_CHANGES, "WHD080U", "WHQ190", "SLQ300", "SLQ310"])
-    )
+    people = people.reindex(columns=people.columns.union([*DIET_CHANGES, "WHD080U", "WHQ190", "SLQ300", "SLQ310"]))
     people = people[
         (people["RIDAGEYR"] >= growth.ADULT_AGE)
         & ((people["WHQ070"] == 1) | (people["WHQ060"] == 1))
@@ -85,9 +79,7 @@ def weight_loss_attempts(cycles: str) -> pd.DataFrame:
         & (people["WHQ190"] != 1)
         & (people[["WHD010", "WHD020", "WHD050"]] < NO_ANSWER).all(axis=1)
     ]
-    employer = people["OCQ260"].map(
-        {1: "private", 2: "government", 3: "government", 4: "government", 5: "private"}
-    )
+    employer = people["OCQ260"].map({1: "private", 2: "government", 3: "government", 4: "government", 5: "private"})
     recreation = people[["PAQ650", "PAQ665"]].min(axis=1)
     meals_out = people["DBD895"].where(people["DBD895"] < NO_ANSWER)  # in a week; 5555 is over 21
     attempts = {

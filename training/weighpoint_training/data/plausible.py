@@ -35,9 +35,7 @@ def visitors(count: int, random: Random) -> pd.DataFrame:
 
 def _add_body(people: pd.DataFrame, random: Random) -> None:
     count, age, male = len(people), people["age"], people["sex"] == "male"
-    grown = np.where(
-        male, np.interp(age, [6, 12, 17], [0.66, 0.85, 1]), np.interp(age, [6, 12, 15], [0.71, 0.93, 1])
-    )
+    grown = np.where(male, np.interp(age, [6, 12, 17], [0.66, 0.85, 1]), np.interp(age, [6, 12, 15], [0.71, 0.93, 1]))
     people["height_cm"] = np.round(grown * random.normal(np.where(male, 175, 160.5), 6.3))
     slight = random.random(count) < np.interp(age, [20, 45], [0.14, 0.03])
     build = np.where(slight, random.normal(18.8, 1.8, count), random.lognormal(np.log(32.8), 0.165, count))
@@ -76,16 +74,14 @@ def _add_life(people: pd.DataFrame, random: Random) -> None:
     people["education"] = levels[np.minimum(reached, np.digitize(age, [6, 13, 18, 20, 22]))]
     unqualified = people["job"].isin(["education", "health_care"]) & (reached < 3)
     people.loc[~age.between(19, 65) | unqualified, "job"] = "unemployed"
-    people.loc[
-        male & age.between(25, 60) & (people["job"] == "unemployed") & (random.random(count) < 0.6), "job"
-    ] = "private"
+    people.loc[male & age.between(25, 60) & (people["job"] == "unemployed") & (random.random(count) < 0.6), "job"] = (
+        "private"
+    )
 
 
 def _add_day(people: pd.DataFrame, random: Random) -> None:
     count = len(people)
-    wake = np.where(
-        people["job"] == "unemployed", 5 + random.gamma(4, 1.05, count), 4.5 + random.gamma(4, 0.7, count)
-    )
+    wake = np.where(people["job"] == "unemployed", 5 + random.gamma(4, 1.05, count), 4.5 + random.gamma(4, 0.7, count))
     lateness = wake - 8.3
     breakfast = wake + 0.1 + random.gamma(2, 0.4, count)
     lunch = np.maximum(14 + 0.25 * lateness + random.normal(0, 0.9, count), wake + 1)
@@ -94,9 +90,7 @@ def _add_day(people: pd.DataFrame, random: Random) -> None:
 
     habit = random.normal(-0.2 * lateness, 1)
     no_breakfast = (habit < -1.35) | (breakfast > lunch - 1.5)
-    frequency = np.array(["never", "some_days", "most_days", "every_day"])[
-        np.digitize(habit, [-3.5, -0.4, 0.1])
-    ]
+    frequency = np.array(["never", "some_days", "most_days", "every_day"])[np.digitize(habit, [-3.5, -0.4, 0.1])]
     people["eats_breakfast"] = np.where(no_breakfast & (habit > -0.4), "some_days", frequency)
     people["wake_time"], people["bed_time"] = _clock(wake), _clock(bed)
     for meal, hours, skipped in (

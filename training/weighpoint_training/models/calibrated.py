@@ -40,9 +40,7 @@ class Calibrated(Classifier):
         self.classes_ = np.unique(labels)
         splits, least = StratifiedKFold(self.folds, shuffle=True, random_state=0), np.inf
         for name, candidate in tqdm(self.candidates.items(), "validating", leave=False, disable=None):
-            log_odds = _log_odds(
-                cross_val_predict(candidate, features, labels, cv=splits, method="predict_proba")
-            )
+            log_odds = _log_odds(cross_val_predict(candidate, features, labels, cv=splits, method="predict_proba"))
             slope, intercept = _platt(log_odds, labels)
             chances = expit(slope * log_odds + intercept)
             if (loss := log_loss(labels, chances)) < least:

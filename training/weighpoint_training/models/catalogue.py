@@ -53,9 +53,7 @@ def knn(neighbours: int = 3) -> Estimator:
 
 
 def sharp_logistic() -> Estimator:
-    return make_pipeline(
-        ImportanceScaler(), LogisticRegression(C=1e5, solver="newton-cholesky", max_iter=200)
-    )
+    return make_pipeline(ImportanceScaler(), LogisticRegression(C=1e5, solver="newton-cg"))
 
 
 def prepared(classifier: Estimator) -> Estimator:
@@ -68,9 +66,7 @@ def logistic(penalty: float = 1.0) -> Estimator:
     return prepared(LogisticRegression(C=1 / penalty, max_iter=500))
 
 
-def feed_forward(
-    penalty: float, layers: tuple[int, ...] = ADHERENCE_LAYERS, iterations: int = 150
-) -> Estimator:
+def feed_forward(penalty: float, layers: tuple[int, ...] = ADHERENCE_LAYERS, iterations: int = 150) -> Estimator:
     """`penalty` is the precision of a Gaussian prior on the weights."""
     settings = {"solver": "lbfgs", "alpha": penalty, "max_iter": iterations, "tol": 1e-6, "random_state": 0}
     return prepared(MLPClassifier(layers, "tanh", **settings))

@@ -43,9 +43,7 @@ class PiecewiseLinear(keras.layers.Layer):
         self.offsets = self.add_weight((self.steps * width,), keras.initializers.RandomNormal(stddev=0.5))
 
     def call(self, features: Any) -> Any:
-        filled = (
-            ops.clip((ops.matmul(features, self.membership.T) - self.starts) / self.spans, 0.0, 1.0) - 0.5
-        )
+        filled = ops.clip((ops.matmul(features, self.membership.T) - self.starts) / self.spans, 0.0, 1.0) - 0.5
         # One block-diagonal product, which export folds into a constant.
         blocks = ops.reshape(self.membership[:, :, None] * self.slopes[:, None, :], (len(self.starts), -1))
         return ops.reshape(ops.matmul(filled, blocks) + self.offsets, (-1, self.steps, self.width))

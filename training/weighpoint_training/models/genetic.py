@@ -39,16 +39,10 @@ class Selector:
         self.factors = factors_of(features)
         self._owners = np.array([self.factors.index(factor_of(feature)) for feature in features])
         self._folds = []
-        for fit, check in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(
-            train.features, train.labels
-        ):
-            fitted = (
-                Masked(network, features, self.factors).fit(train.features[fit], train.labels[fit]).estimator_
-            )
+        for fit, check in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(train.features, train.labels):
+            fitted = Masked(network, features, self.factors).fit(train.features[fit], train.labels[fit]).estimator_
             rows = train[np.random.default_rng(0).permutation(check)[: MOST_VALIDATION_ROWS // FOLDS]]
-            inputs, unknown = (
-                fitted[:-1].transform(each) for each in (rows.features, rows.features[:1] * np.nan)
-            )
+            inputs, unknown = (fitted[:-1].transform(each) for each in (rows.features, rows.features[:1] * np.nan))
             self._folds.append((fitted[-1], inputs, unknown, rows.labels))
         self.errors = lru_cache(maxsize=2000)(self._errors)
 
@@ -64,11 +58,7 @@ class Selector:
         """Minimise validation MSE x (1 + beta x the share of factors kept)."""
 
         def fitness(_ga: object, genes: Matrix, _index: int) -> float:
-            return (
-                -float(self.errors(tuple(genes))[rows].mean() * (1 + beta * genes.mean()))
-                if genes.any()
-                else -2.0
-            )
+            return -float(self.errors(tuple(genes))[rows].mean() * (1 + beta * genes.mean())) if genes.any() else -2.0
 
         ga = pygad.GA(
             generations,
@@ -98,9 +88,5 @@ class Selector:
             kept = self.evolve(beta, searched).factors
             errors[beta] = self.errors(tuple(int(factor in kept) for factor in self.factors))[unseen]
         best = min(errors.values(), key=np.mean)
-        close = [
-            beta
-            for beta, own in errors.items()
-            if (own - best).mean() <= (own - best).std() / len(own) ** 0.5
-        ]
+        close = [beta for beta, own in errors.items() if (own - best).mean() <= (own - best).std() / len(own) ** 0.5]
         return self.evolve(max(close))

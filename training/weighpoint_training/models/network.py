@@ -56,9 +56,7 @@ class Network(Classifier):
             summary = tabnet((row - features.mean(0)) / (features.std(0) + 1e-6), self.units)
         else:
             knots = [find_knots(column, labels, self.least_gain) for column in features.T]
-            states = _encode(
-                self.architecture, PiecewiseLinear(knots, self.units, self.sparsity)(row), self.units
-            )
+            states = _encode(self.architecture, PiecewiseLinear(knots, self.units, self.sparsity)(row), self.units)
             if self.architecture == "abilstm":
                 flat = ops.reshape(states, (-1, states.shape[-1]))  # exports to fewer nodes
                 energy = layers.Dense(1, use_bias=False)(layers.Dense(self.units, "tanh")(flat))
@@ -82,19 +80,14 @@ class Network(Classifier):
         optimizer = keras.optimizers.Adam(rate, global_clipnorm=1.0)
         stride = min(100, self.updates)
         trained.compile(
-            optimizer,
-            "sparse_categorical_crossentropy",
-            steps_per_execution=stride,
-            jit_compile=self.compiled,
+            optimizer, "sparse_categorical_crossentropy", steps_per_execution=stride, jit_compile=self.compiled
         )
         rows = tf.data.Dataset.from_tensor_slices((features, labels)).shuffle(len(labels), self.seed)
         batches = rows.repeat().batch(self.batch_size, drop_remainder=True)
         rounds = math.ceil(self.updates / stride)
         with tqdm(total=rounds, desc=self.architecture, leave=False, disable=None) as bar:
             progress = keras.callbacks.LambdaCallback(on_train_batch_end=lambda *_, **__: bar.update())
-            trained.fit(
-                batches, steps_per_epoch=rounds * stride, shuffle=False, verbose=0, callbacks=[progress]
-            )
+            trained.fit(batches, steps_per_epoch=rounds * stride, shuffle=False, verbose=0, callbacks=[progress])
         return self
 
     def outputs(self, features: Matrix) -> dict[str, Matrix]:

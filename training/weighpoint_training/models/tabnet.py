@@ -40,9 +40,7 @@ def tabnet(features: Any, units: int) -> Any:
     _, context = transform(features)
     unused, decisions = 1.0, []
     for _ in range(STEPS):
-        scores = layers.BatchNormalization(momentum=0.9)(
-            layers.Dense(features.shape[-1], use_bias=False)(context)
-        )
+        scores = layers.BatchNormalization(momentum=0.9)(layers.Dense(features.shape[-1], use_bias=False)(context))
         mask = Mask()(scores * unused)
         unused = (RELAXATION - mask) * unused
         decision, context = transform(features * mask)

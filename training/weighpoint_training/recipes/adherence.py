@@ -22,9 +22,7 @@ NETWORKS, BASELINES = by_penalty(feed_forward, "network"), by_penalty(logistic, 
 
 
 def tuned(candidates: dict[str, Estimator], factors: list[str], train: Sample) -> Calibrated:
-    masked = {
-        name: Masked(only(factors, FEATURES, each), FEATURES, OPTIONAL) for name, each in candidates.items()
-    }
+    masked = {name: Masked(only(factors, FEATURES, each), FEATURES, OPTIONAL) for name, each in candidates.items()}
     return Calibrated(masked, folds=3 if len(train) > 5000 else 5).fit(train.features, train.labels)
 
 
@@ -69,9 +67,7 @@ class Method:
         self.baseline = Predictions.of(tuned(BASELINES, FACTORS, train), test, data)
 
     def assess(self, estimator: Calibrated, factors: list[str], **chosen: Any) -> Fitted:
-        return Fitted(
-            estimator, factors, Predictions.of(estimator, self.test, self.data), self.baseline, chosen
-        )
+        return Fitted(estimator, factors, Predictions.of(estimator, self.test, self.data), self.baseline, chosen)
 
     @cached_property
     def ann(self) -> Fitted:
@@ -80,9 +76,7 @@ class Method:
     @cached_property
     def anga(self) -> Fitted:
         selection = Selector(NETWORKS[self.ann.estimator.chosen_], FEATURES, self.train).select()
-        return self.assess(
-            tuned(NETWORKS, selection.factors, self.train), selection.factors, beta=selection.beta
-        )
+        return self.assess(tuned(NETWORKS, selection.factors, self.train), selection.factors, beta=selection.beta)
 
     def write_report(self, models: dict[str, Fitted], folder: Path) -> None:
         curves = {name: fitted.seen for name, fitted in models.items()} | {"logistic baseline": self.baseline}
@@ -101,8 +95,5 @@ class Method:
             ]
             parts.append(report.metrics_table(fitted.metrics))
         parts += ["## Logistic baseline", report.metrics_table(self.baseline.two_class_metrics())]
-        parts += [
-            "Sensitivity and specificity are at a probability of 0.5.",
-            "![Calibration](calibration.png)",
-        ]
+        parts += ["Sensitivity and specificity are at a probability of 0.5.", "![Calibration](calibration.png)"]
         (folder / "report.md").write_text("\n\n".join(parts) + "\n", "utf-8")

@@ -34,8 +34,7 @@ def fit(order: Order) -> Iterator[Candidate]:
     names = order.among([*SUMMARIES, "nhanes"])
     if simulated := [name for name in names if name in SUMMARIES]:
         train, fresh = (
-            Sample.of(TASK, cohort.simulate(rows, seed))
-            for seed, rows in enumerate([SIMULATED_ROWS, FRESH_ROWS])
+            Sample.of(TASK, cohort.simulate(rows, seed)) for seed, rows in enumerate([SIMULATED_ROWS, FRESH_ROWS])
         )
         method = Method(train, fresh, "fresh simulated people (not patients)")
         for name, fitted in _reported(method, simulated, order).items():
@@ -69,14 +68,15 @@ def _own_description(name: str, fitted: Fitted, method: Method) -> Description:
 
 
 def _simulated_description(name: str, fitted: Fitted) -> Description:
-    real = Predictions.of(
-        fitted.estimator, Sample.of(TASK, nhanes.weight_loss_attempts(nhanes.TEST_CYCLE)), NHANES
-    )
+    real = Predictions.of(fitted.estimator, Sample.of(TASK, nhanes.weight_loss_attempts(nhanes.TEST_CYCLE)), NHANES)
     return Description(
         summary=SUMMARIES[name],
         trained_on="people simulated from one clinic's published counts; not validated on individual patients",
         outcome="Three visits or more, and 5% of weight lost or gained as intended, within six months.",
-        covers="People like the visitors of one diet clinic in Ahvaz, Iran, without diabetes, endocrine disease or pregnancy.",
+        covers=(
+            "People like the visitors of one diet clinic in Ahvaz, Iran, "
+            "without diabetes, endocrine disease or pregnancy."
+        ),
         limits=[
             "Figures on simulated people show that it learned the simulation. They are not its accuracy on patients.",
             "The counts are from Mousavi et al. (2022), whose own model was right for 59% of held-out patients.",
@@ -95,9 +95,7 @@ def _simulated_description(name: str, fitted: Fitted) -> Description:
 def _on_nhanes() -> Candidate:
     attempts = nhanes.weight_loss_attempts(nhanes.TRAINING_CYCLES)
     shared = [
-        factor
-        for factor in FACTORS
-        if factor == "bmi" or (factor in attempts and attempts[factor].nunique() > 1)
+        factor for factor in FACTORS if factor == "bmi" or (factor in attempts and attempts[factor].nunique() > 1)
     ]
     train, test = Sample.of(TASK, attempts), Sample.of(TASK, nhanes.weight_loss_attempts(nhanes.TEST_CYCLE))
     method = Method(train, test, NHANES)
@@ -112,10 +110,7 @@ def _on_nhanes() -> Candidate:
             "so its probabilities are not comparable with the default model's."
         ),
         covers="Adults who diet to lose weight, without diabetes, pregnancy or weight-loss surgery.",
-        requires={
-            "age": Requirement(minimum=ADULT_AGE),
-            "referral_reason": Requirement(one_of=["weight_loss"]),
-        },
+        requires={"age": Requirement(minimum=ADULT_AGE), "referral_reason": Requirement(one_of=["weight_loss"])},
         limits=[
             f"Starting BMI gives most of its signal: the other factors add {gain.value:.3f} of AUC.",
             "Both weights are self-reported, and lifestyle was asked after the attempt.",

@@ -41,9 +41,7 @@ def accuracy_by_level_and_sex(estimator: Estimator, rows: Sample, data: str) -> 
         for level, label in enumerate(TASK.labels)
         for code, sex in enumerate(["women", "men"])
     }
-    return [
-        share("accuracy", data, right[members], group) for group, members in groups.items() if members.any()
-    ]
+    return [share("accuracy", data, right[members], group) for group, members in groups.items() if members.any()]
 
 
 def _on_generated(name: str) -> Candidate:
@@ -69,11 +67,7 @@ def _on_generated(name: str) -> Candidate:
         ],
     )
     needed = 1.0 if name == TASK.default_model else 0.99
-    fault = (
-        f"it gets {right.mean():.3%} of fresh people right, under {needed:.0%}"
-        if right.mean() < needed
-        else None
-    )
+    fault = f"it gets {right.mean():.3%} of fresh people right, under {needed:.0%}" if right.mean() < needed else None
     return Candidate(name, estimator, description, train.features, fresh.features, fault)
 
 

@@ -21,12 +21,14 @@ from weighpoint_training.recipes import Order
 SENSITIVITY = 0.75
 FEATURES = TASK.form.feature_names()
 BASELINE_FACTORS = ["Age", "family_history_with_overweight"]
+FEW = "logistic on age and family history"
 
 
 def _candidates() -> dict[str, Estimator]:
     """None of them stores rows."""
     candidates = {"random forest": forest(100, max_features="sqrt", min_samples_leaf=10)}
     for penalty in (0.3, 1, 3, 10):
+        candidates[f"{FEW}, penalty {penalty}"] = only(BASELINE_FACTORS, FEATURES, logistic(penalty))
         *preparation, classifier = logistic(penalty).steps
         candidates[f"logistic, penalty {penalty}"] = logistic(penalty)
         candidates[f"SMOTE and logistic, penalty {penalty}"] = Pipeline(
@@ -47,11 +49,7 @@ def _nested(estimator: Calibrated, rows: Sample) -> tuple[Predictions, Matrix]:
 
 def fit(order: Order) -> Iterator[Candidate]:
     [name] = order.among([TASK.default_model])
-    rows = (
-        order.file.read(TASK, "obese")
-        if order.file
-        else Sample.of(TASK, accepted(TASK, survey.obese_or_not()))
-    )
+    rows = order.file.read(TASK, "obese") if order.file else Sample.of(TASK, accepted(TASK, survey.obese_or_not()))
     seen, flagged = _nested(Calibrated(_candidates()), rows)
     baseline, _ = _nested(Calibrated({"logistic": only(BASELINE_FACTORS, FEATURES, logistic(0.3))}), rows)
     estimator = Calibrated(_candidates()).fit(rows.features, rows.labels)
@@ -62,19 +60,19 @@ def fit(order: Order) -> Iterator[Candidate]:
         "It is no diagnosis: `elevated` is a prompt to be weighed.",
         f"The threshold was set to flag {SENSITIVITY:.0%} of those with obesity, and flags many without it.",
     ]
-    if gain.interval and gain.interval[0] <= 0:
+    if few := estimator.chosen_.startswith(FEW):
+        limits.append("It looks at age and family history alone: in validation the other answers made it worse.")
+    elif gain.interval and gain.interval[0] <= 0:
         limits.append("It does no better than age and family history alone, within the margin of error.")
-    source = (
-        "rows of a user's own file" if order.file else "real survey respondents (UCI data set 544, CC BY 4.0)"
-    )
+    source = "rows of a user's own file" if order.file else "real survey respondents (UCI data set 544, CC BY 4.0)"
     description = Description(
-        summary=f"The best of {len(estimator.candidates)} pipelines by cross-validation, calibrated to the real prevalence.",
+        summary=f"The best of {len(estimator.candidates)} pipelines by cross-validation, calibrated to the prevalence.",
         trained_on=f"{len(rows)} {source}",
         outcome="Obesity at present, not in future.",
         covers="Ages 16 to 40, like "
         + ("those in that file." if order.file else "young respondents in Mexico, Peru and Colombia."),
         limits=limits,
-        factors=factors_of(FEATURES),
+        factors=BASELINE_FACTORS if few else factors_of(FEATURES),
         threshold=round(estimator.threshold(SENSITIVITY), 4),
         settings={"pipeline": estimator.chosen_},
         metrics=[*metrics, baseline.measure("AUC of age and family history alone", auc), gain],

@@ -24,8 +24,7 @@ def self_report() -> Candidate:
     )
     inner, validation = train.split(0.25)
     networks = {
-        penalty: only(FACTORS, TASK.form.feature_names(), feed_forward(penalty, (16,), 1200))
-        for penalty in PENALTIES
+        penalty: only(FACTORS, TASK.form.feature_names(), feed_forward(penalty, (16,), 1200)) for penalty in PENALTIES
     }
     losses = {
         penalty: log_loss(

@@ -33,9 +33,7 @@ class Run:
     def each(self, items: Iterable[Item], what: str) -> Iterable[Item]:
         return tqdm(list(items), what)
 
-    def table(
-        self, name: str, rows: Iterable[Mapping[str, Any]] | pd.DataFrame, decimals: int = 1
-    ) -> pd.DataFrame:
+    def table(self, name: str, rows: Iterable[Mapping[str, Any]] | pd.DataFrame, decimals: int = 1) -> pd.DataFrame:
         table = pd.DataFrame(rows)
         self.folder.mkdir(parents=True, exist_ok=True)
         table.to_csv(self.folder / f"{name}.csv", index=False, float_format=f"%.{decimals}f")

@@ -20,7 +20,7 @@ PUBLISHED_ACCURACY = {"abilstm": 96.5, "tabnet": 96.0, "bilstm": 93.2}
 
 def study(run: Run) -> None:
     published, adults = as_published(survey.published()), as_published(nhanes.measured_adults())
-    settings = {"updates": run.size(2000, 10), "learning_rate": 0.01, "sparsity": 3e-3, "least_gain": 1.0}
+    settings = {"updates": run.size(2000, 10), "sparsity": 3e-3}
     trials = list(product(INPUTS, NETWORKS))
     scores = []
     confusions: dict[tuple[str, str], Matrix] = {}
@@ -40,9 +40,7 @@ def study(run: Run) -> None:
     by_model = pd.DataFrame(scores).groupby(["inputs", "model"], sort=False)
     summary = by_model.mean().reset_index()
     summary.insert(
-        2,
-        "published accuracy",
-        summary["model"].map(PUBLISHED_ACCURACY).where(summary["inputs"] == "16 answers"),
+        2, "published accuracy", summary["model"].map(PUBLISHED_ACCURACY).where(summary["inputs"] == "16 answers")
     )
     summary.insert(4, "SD over seeds", by_model["accuracy"].std().to_numpy())
     run.table("holdout", summary)

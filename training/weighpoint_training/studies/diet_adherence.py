@@ -31,23 +31,14 @@ def _correlations(data: str, rows: Sample) -> Iterator[dict[str, Any]]:
     for feature, values in zip(FEATURES, rows.features.T.astype(float), strict=True):
         known = ~np.isnan(values)
         if len(np.unique(values[known])) > 1:
-            pearson, spearman = (
-                test(values[known], rows.labels[known]) for test in (stats.pearsonr, stats.spearmanr)
-            )
-            yield {
-                "data": data,
-                "feature": feature,
-                "Pearson": pearson.statistic,
-                "Pearson p": pearson.pvalue,
-            } | {
+            pearson, spearman = (test(values[known], rows.labels[known]) for test in (stats.pearsonr, stats.spearmanr))
+            yield {"data": data, "feature": feature, "Pearson": pearson.statistic, "Pearson p": pearson.pvalue} | {
                 "Spearman": spearman.statistic,
                 "Spearman p": spearman.pvalue,
             }
 
 
-def _scores(
-    rows: Sample, train: Sample, test: Sample, kept: list[str], iterations: int
-) -> Iterator[dict[str, Any]]:
+def _scores(rows: Sample, train: Sample, test: Sample, kept: list[str], iterations: int) -> Iterator[dict[str, Any]]:
     for stage, factors in zip(PUBLISHED, (FACTORS, kept), strict=True):
         for penalty, strength in PENALTIES.items():
             network = only(factors, FEATURES, feed_forward(strength, iterations=iterations)).fit(
@@ -76,30 +67,22 @@ def study(run: Run) -> None:
 
     repeats = run.size(20, 1)
     scores = [
-        {"data": "published", "stage": stage, "weight penalty": "Bayesian", **row}
-        for stage, row in PUBLISHED.items()
+        {"data": "published", "stage": stage, "weight penalty": "Bayesian", **row} for stage, row in PUBLISHED.items()
     ]
     selections: dict[str, list[Selection]] = {data: [] for data in samples}
     for data, rows in samples.items():
         for seed in run.each(range(repeats), data):
             train, test = rows.split(0.15, seed)
             selector = Selector(feed_forward(PENALTIES["penalised"]), FEATURES, train)
-            selections[data].append(
-                selection := selector.evolve(STUDY_BETA, generations=run.size(GENERATIONS, 3))
-            )
+            selections[data].append(selection := selector.evolve(STUDY_BETA, generations=run.size(GENERATIONS, 3)))
             scores += [
-                {"data": data, **row}
-                for row in _scores(rows, train, test, selection.factors, run.size(400, 20))
+                {"data": data, **row} for row in _scores(rows, train, test, selection.factors, run.size(400, 20))
             ]
     run.table(
-        "accuracy",
-        pd.DataFrame(scores).groupby(["data", "stage", "weight penalty"], sort=False).mean().reset_index(),
+        "accuracy", pd.DataFrame(scores).groupby(["data", "stage", "weight penalty"], sort=False).mean().reset_index()
     )
 
-    kept = {
-        data: Counter(factor for each in found for factor in each.factors)
-        for data, found in selections.items()
-    }
+    kept = {data: Counter(factor for each in found for factor in each.factors) for data, found in selections.items()}
     papers = clinic.selected_by_study()
     run.table(
         "factors",
@@ -114,8 +97,5 @@ def study(run: Run) -> None:
             {data: np.mean([each.progress for each in found], 0) for data, found in selections.items()}
         )
         progress.plot(
-            ax=axes,
-            xlabel="Generation",
-            ylabel="Least cost, mean of runs",
-            title=f"The GA at beta {STUDY_BETA}",
+            ax=axes, xlabel="Generation", ylabel="Least cost, mean of runs", title=f"The GA at beta {STUDY_BETA}"
         )

@@ -15,30 +15,12 @@ from weighpoint_training.evaluation import evaluate, folds, score
 from weighpoint_training.models.catalogue import Estimator, ImportanceScaler
 from weighpoint_training.studies import INPUTS, Run, as_published
 
-PUBLISHED = (
-    78.89,
-    78.98,
-    77.30,
-    77.06,
-    75.77,
-    75.14,
-    74.66,
-    73.51,
-    72.55,
-    71.78,
-    70.92,
-    70.06,
-    69.62,
-    69.19,
-    68.14,
-)
+PUBLISHED = (78.89, 78.98, 77.30, 77.06, 75.77, 75.14, 74.66, 73.51, 72.55, 71.78, 70.92, 70.06, 69.62, 69.19, 68.14)
 
 
 def _tuned(run: Run, cache: str) -> Estimator:
     """The metric, k and the weighting are all chosen within the training rows."""
-    learned = make_pipeline(
-        StandardScaler(), NeighborhoodComponentsAnalysis(max_iter=run.size(40, 2), random_state=0)
-    )
+    learned = make_pipeline(StandardScaler(), NeighborhoodComponentsAnalysis(max_iter=run.size(40, 2), random_state=0))
     grid = {
         "metric": [MinMaxScaler(), ImportanceScaler(), learned],
         "knn__n_neighbors": run.size([1, 3, 5, 9], [3]),
@@ -49,10 +31,7 @@ def _tuned(run: Run, cache: str) -> Estimator:
 
 
 def study(run: Run) -> None:
-    distinct, adults = (
-        as_published(survey.published().drop_duplicates()),
-        as_published(nhanes.measured_adults()),
-    )
+    distinct, adults = (as_published(survey.published().drop_duplicates()), as_published(nhanes.measured_adults()))
 
     def accuracies(estimator: Estimator, inputs: str) -> dict[str, float]:
         rows: Sample = distinct.columns(INPUTS[inputs])
@@ -77,6 +56,5 @@ def study(run: Run) -> None:
         by_k.plot(x="k", ax=axes, marker="o", ylabel="Accuracy (%)", title="KNN on min-max scaled answers")
     with TemporaryDirectory() as cache:
         run.table(
-            "tuned",
-            ({"inputs": each, **accuracies(_tuned(run, cache), each)} for each in run.each(INPUTS, "tuned")),
+            "tuned", ({"inputs": each, **accuracies(_tuned(run, cache), each)} for each in run.each(INPUTS, "tuned"))
         )

@@ -27,12 +27,7 @@ from weighpoint_training.studies import LIFESTYLE, Run, as_published
 
 PUBLISHED_BALANCED_ACCURACY = {
     "no SMOTE": {"logistic": 55.8, "naive Bayes": 62.2, "KNN": 48.0, "neural net": 53.4},
-    "SMOTE before the split (leaks)": {
-        "logistic": 72.4,
-        "naive Bayes": 78.9,
-        "KNN": 76.3,
-        "neural net": 82.8,
-    },
+    "SMOTE before the split (leaks)": {"logistic": 72.4, "naive Bayes": 78.9, "KNN": 76.3, "neural net": 82.8},
     "SMOTE inside the fold": {},
 }
 MIN_PER_CLASS, MAX_CATEGORIES = 10, 30
@@ -76,9 +71,7 @@ def study(run: Run) -> None:
     }
     preparation, smote = [SimpleImputer(), StandardScaler()], SMOTE(random_state=0)
     leaked = Sample(*clone(make_pipeline(*preparation, smote)).fit_resample(rows.features, rows.labels))
-    protocols = zip(
-        PUBLISHED_BALANCED_ACCURACY.items(), [(rows, []), (leaked, []), (rows, [smote])], strict=True
-    )
+    protocols = zip(PUBLISHED_BALANCED_ACCURACY.items(), [(rows, []), (leaked, []), (rows, [smote])], strict=True)
     table = run.table(
         "scores",
         (
@@ -95,9 +88,5 @@ def study(run: Run) -> None:
     with report.figure(run.folder / "balanced-accuracy.png", size=(8, 4.2)) as axes:
         bars = table.pivot(index="model", columns="protocol", values="balanced accuracy")
         bars.plot.bar(
-            ax=axes,
-            rot=0,
-            ylim=(40, 115),
-            ylabel="Balanced accuracy (%)",
-            title="Where SMOTE's gain comes from",
+            ax=axes, rot=0, ylim=(40, 115), ylabel="Balanced accuracy (%)", title="Where SMOTE's gain comes from"
         )

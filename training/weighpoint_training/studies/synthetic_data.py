@@ -21,10 +21,7 @@ from weighpoint_training.studies import ANSWERS, HEIGHT, LIFESTYLE, Run, as_publ
 CLASS_OF_LEVEL = np.array([0, 1, 2, 2, 3, 3, 3])  # under, normal, over, obese
 INPUTS = {"with height and weight": list(range(len(ANSWERS))), "without": LIFESTYLE}
 DISCRETE = [column for column in LIFESTYLE if ANSWERS[column] != "Age"]
-PUBLISHED_F1 = {
-    ("SMOTE-NC", "with height and weight"): 98.16,
-    ("TVAE", "with height and weight"): 97.49,
-}
+PUBLISHED_F1 = {("SMOTE-NC", "with height and weight"): 98.16, ("TVAE", "with height and weight"): 97.49}
 PUBLISHED_BEST_WITHOUT = 74.48  # the paper's best, whichever generator gave it
 
 
@@ -46,8 +43,7 @@ def _balance(rows: Sample, method: str, epochs: int) -> Sample:
         generator = getattr(ctgan, method)(epochs=epochs, batch_size=100)
         generator.set_random_state(0)
         generator.fit(
-            pd.DataFrame(rows.features[rows.labels == label], columns=ANSWERS),
-            [ANSWERS[each] for each in DISCRETE],
+            pd.DataFrame(rows.features[rows.labels == label], columns=ANSWERS), [ANSWERS[each] for each in DISCRETE]
         )
         features.append(generator.sample(counts.max() - counts[label]).to_numpy(np.float32))
         labels.append(np.full(len(features[-1]), label))
@@ -59,23 +55,16 @@ def _screen(splits: list[Split]) -> Iterator[tuple[float, str, Estimator]]:
     for name, kind in all_estimators("classifier"):
         try:
             classifier = kind()
-            if "random_state" in classifier.get_params():
-                classifier.set_params(random_state=0)
+            settings = {"random_state": 0, "reg_param": 1e-3}  # QDA needs the second where an answer never varies
+            classifier.set_params(**{key: settings[key] for key in settings.keys() & classifier.get_params()})
             pipeline = make_pipeline(StandardScaler(), classifier)
             yield evaluate(pipeline, splits)["F1"], name, pipeline
-        except (
-            TypeError,
-            ValueError,
-            np.linalg.LinAlgError,
-        ):  # it wraps another, or needs counts or full rank
+        except (TypeError, ValueError):  # it wraps another, or needs counts or close neighbours
             continue
 
 
 def study(run: Run) -> None:
-    real, adults = (
-        _four_classes(survey.respondents().drop_duplicates()),
-        _four_classes(nhanes.measured_adults()),
-    )
+    real, adults = (_four_classes(survey.respondents().drop_duplicates()), _four_classes(nhanes.measured_adults()))
     methods = ["none", "SMOTE-NC"] + (["TVAE", "CTGAN"] if find_spec("ctgan") else [])
     if "CTGAN" not in methods:
         print('TVAE and CTGAN are left out: they need pip install ".[synthesis]".')
@@ -90,9 +79,7 @@ def study(run: Run) -> None:
                 for _, name, pipeline in sorted(_screen(splits[:3]), key=lambda found: -found[0])[:5]:
                     held_out = [(train.columns(kept), test.columns(kept)) for train, test in honest]
                     on_adults = (
-                        evaluate(pipeline, [(whole.columns(kept), adults.columns(kept))])
-                        if HEIGHT in kept
-                        else {}
+                        evaluate(pipeline, [(whole.columns(kept), adults.columns(kept))]) if HEIGHT in kept else {}
                     )
                     scores.append(
                         {
@@ -105,14 +92,11 @@ def study(run: Run) -> None:
                         }
                     )
     table = run.table(
-        "best-five",
-        pd.DataFrame(scores).sort_values(["inputs", "generator", "F1"], ascending=[True, True, False]),
+        "best-five", pd.DataFrame(scores).sort_values(["inputs", "generator", "F1"], ascending=[True, True, False])
     )
     best = table.drop_duplicates(["inputs", "generator"]).drop(columns=["accuracy", "precision", "recall"])
     best.insert(
-        3,
-        "published F1",
-        [PUBLISHED_F1.get(key) for key in zip(best["generator"], best["inputs"], strict=True)],
+        3, "published F1", [PUBLISHED_F1.get(key) for key in zip(best["generator"], best["inputs"], strict=True)]
     )
     best.loc[best["inputs"] == "without", "published F1"] = PUBLISHED_BEST_WITHOUT
     run.table("best", best)

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: run test lint models studies docs benchmark lock
+
+run: .venv/serve.installed
+	$(BIN)/weighpoint serve
+
+test: .venv/dev.installed
+	$(BIN)/pytest
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+models: .venv/dev.installed
+	for task in obesity-level diet-adherence obesity-risk; do \
+		$(BIN)/weighpoint-train fit $$task --out artifacts/weighpoint_models || exit; done
+
+studies: .venv/dev.installed
+	for study in attention-bilstm knn smote-imbalance synthetic-data diet-adherence; do \
+		$(BIN)/weighpoint-train study $$study --out docs/studies || exit; done
+
+docs: .venv/dev.installed
+	$(BIN)/python -m docs.refresh
+
+benchmark: .venv/dev.installed
+	$(BIN)/python -m benchmarks
+
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock: .venv/dev.installed
+	$(COMPILE) --extra train --extra tracing --group dev -o requirements/dev.txt
+	$(COMPILE) --constraint requirements/dev.txt -o requirements/serve.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-deps --no-compile -r $< -e .
+	touch $@

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from tests.support import DIET, PATIENT, RISK, YOUNG
+from weighpoint.tasks import TASKS
+from weighpoint_training.data import clinic, cohort, nhanes, survey
+from weighpoint_training.data.sample import LABEL, Sample, accepted
+from weighpoint_training.evaluation import auc, calibration_error
+from weighpoint_training.models.catalogue import logistic
+
+TASK = TASKS[DIET]
+REQUIRED = {name: PATIENT[name] for name in TASK.form.required}
+
+
+@pytest.fixture(scope="module")
+def patients():
+    return cohort.simulate(50_000, seed=7)
+
+
+@pytest.fixture
+def chance(predictor):
+    return lambda answers: predictor.predict(DIET, answers).probabilities["adherent"]
+
+
+def test_the_cohort_reproduces_the_adjusted_counts(patients):
+    assert cohort.largest_gap(patients) <= 0.02
+    assert cohort.largest_gap(patients.assign(**{LABEL: patients[LABEL].to_numpy()[::-1]})) > 0.05
+
+
+def test_tiny_cells_are_weak_evidence():
+    fitness = clinic.adjusted_counts().loc["referral_reason", "fitness"]
+    assert 0.3 < fitness["adherent"] / fitness["not_adherent"] < 0.6  # 1 against 16 as published
+
+
+def test_simulated_people_hang_together(patients):
+    bmi = patients["weight_kg"] / (patients["height_cm"] / 100) ** 2
+    assert bmi.groupby(patients["body_image"]).mean().sort_values().index.tolist() == [
+        *TASK.form.questions["body_image"].options
+    ]
+    assert bmi[patients["referral_reason"] == "weight_gain"].max() < 30
+    assert (patients["age"] - patients["years_married"])[patients["marital_status"] == "married"].min() >= 17
+    eaten = patients[patients["breakfast_time"] != "skipped"]
+    assert (eaten["breakfast_time"] >= eaten["wake_time"]).all()
+
+
+def test_the_default_is_calibrated_on_fresh_simulated_people(predictor, patients):
+    train, test = Sample.of(TASK, patients).split(0.5)
+    served = predictor.model(DIET).graph.run(test.features)
+    baseline = logistic().fit(train.features, train.labels).predict_proba(test.features)
+    assert calibration_error(test.labels, served) <= 0.03
+    assert served[:, 1].mean() == pytest.approx(0.526, abs=0.02)
+    assert auc(test.labels, served) >= auc(test.labels, baseline) - 0.02
+
+
+def test_the_studys_strong_effects_hold(chance):
+    assert chance(PATIENT | {"dinner_time": "23:00"}) < chance(PATIENT) - 0.03
+    assert chance(PATIENT | {"dinner_time": "00:30"}) < chance(PATIENT) - 0.03
+    thin = {"weight_kg": 46, "body_image": "thin", "referral_reason": "weight_gain"}
+    assert chance(PATIENT | thin) < chance(PATIENT) - 0.15
+
+
+def test_an_unanswered_factor_lies_between_its_answers(chance, predictor):
+    assert chance(REQUIRED | {"dinner_time": "23:30"}) < chance(REQUIRED) < chance(REQUIRED | {"dinner_time": "20:00"})
+    assert predictor.predict(DIET, PATIENT | {"job": None}).unanswered == ["job"]
+
+
+def test_predictions_level_off_beyond_the_study(chance):
+    assert chance(PATIENT | {"height_cm": 230, "weight_kg": 450}) == chance(
+        PATIENT | {"height_cm": 245, "weight_kg": 590}
+    )
+
+
+@pytest.mark.usefixtures("public_data")
+@pytest.mark.parametrize(("name", "least"), [("nhanes", 0.66), ("anga", 0.58)])
+def test_the_cards_auc_on_real_people_is_the_served_models(predictor, name, least):
+    real, model = Sample.of(TASK, nhanes.weight_loss_attempts(nhanes.TEST_CYCLE)), predictor.model(DIET, name)
+    measured = auc(real.labels, model.graph.run(real.features))
+    assert measured >= least
+    assert model.card.metrics[0].value == pytest.approx(measured, abs=1e-3)
+
+
+def test_the_nhanes_model_refuses_those_it_does_not_cover(server):
+    child = REQUIRED | {"age": 15, "referral_reason": "weight_gain"}
+    errors = server.predict(DIET, child, model="nhanes").json()["errors"]
+    assert [error["pointer"] for error in errors] == ["#/age", "#/referral_reason"]
+    assert server.predict(DIET, child).status_code == 200
+
+
+@pytest.mark.usefixtures("public_data")
+def test_obesity_risk_is_calibrated_to_the_prevalence(predictor):
+    rows = Sample.of(TASKS[RISK], accepted(TASKS[RISK], survey.obese_or_not()))
+    chances = predictor.model(RISK).graph.run(rows.features)[:, 1]
+    assert chances.mean() == pytest.approx(np.mean(rows.labels), abs=0.02)
+
+
+def test_obesity_risk_is_elevated_by_its_threshold(predictor):
+    low, high = predictor.predict_many(RISK, [YOUNG | {"Age": 18, "family_history_with_overweight": "no"}, YOUNG])
+    assert low.probabilities["obese"] < low.threshold < high.probabilities["obese"]
+    assert (low.elevated, high.elevated) == (False, True)

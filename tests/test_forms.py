@@ -1,0 +1,123 @@
+import json
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import DIET, LEVEL, MAN, PATIENT, PEOPLE, RISK, YOUNG
+from weighpoint import InvalidAnswers
+from weighpoint.tasks import TASKS
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.just(10**400),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=3,
+)
+
+
+def errors(task, answers):
+    with pytest.raises(InvalidAnswers) as raised:
+        TASKS[task].form.read(answers)
+    return {error["pointer"]: error["detail"] for error in raised.value.errors}
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "spelling", "standard"),
+    [
+        (LEVEL, "Gender", " woman ", "Female"),
+        (LEVEL, "MTRANS", "public transportation", "Public_Transportation"),
+        (LEVEL, "SMOKE", True, "yes"),
+        (LEVEL, "SMOKE", 0, "no"),
+        (LEVEL, "CALC", "0", "no"),
+        (LEVEL, "FCVC", "ALWAYS", 3),
+        (LEVEL, "Height", 162.3, 1.623),
+        (LEVEL, "Height", "1,62", 1.62),
+        (LEVEL, "Weight", "80 kg", 80),
+        (LEVEL, "Weight", np.float32(80), 80),
+        (DIET, "smokes", "Yes", True),
+        (DIET, "smokes", 0, False),
+        (DIET, "wake_time", "7:05", "07:05"),
+        (DIET, "bed_time", "12:30 AM", "00:30"),
+        (DIET, "bed_time", "24:00", "00:00"),
+        (DIET, "dinner_time", "20:00:00", "20:00"),
+        (DIET, "dinner_time", "Skipped", "skipped"),
+        (DIET, "eating_out", "unknown", None),
+        (DIET, "referral_reason", "high weight", "weight_loss"),
+    ],
+)
+def test_ordinary_spellings(task, name, spelling, standard):
+    form = TASKS[task].form
+    read = form.read(PEOPLE[task] | {name: spelling})
+    assert getattr(read, form.attributes[name]) == standard
+
+
+def test_names_are_respelled_too():
+    respelled = {name.replace("_with_overweight", "").upper() + " ": answer for name, answer in MAN.items()}
+    assert TASKS[LEVEL].form.read(respelled) == TASKS[LEVEL].form.read(MAN)
+    assert "twice" in errors(LEVEL, MAN | {"age": 50})["#/Age"]
+
+
+@pytest.mark.parametrize(
+    ("task", "name", "answer", "allowed"),
+    [
+        (LEVEL, "Age", math.nan, "5 to 120"),
+        (LEVEL, "Age", "inf", "5 to 120"),
+        (LEVEL, "FCVC", True, "1 to 3"),
+        (LEVEL, "Height", 18, "90 to 250 cm"),
+        (LEVEL, "Weight", 20, "BMI from 10 to 100"),
+        (LEVEL, "Weight", "8 0", "8 to 625"),
+        (LEVEL, "Gender", 1, "Female, Male"),
+        (LEVEL, "CAEC", 1, "Sometimes"),
+        (LEVEL, "CAEC", None, "Sometimes"),
+        (RISK, "Age", 41, "16 to 40"),
+        (DIET, "wake_time", "skipped", "HH:MM"),
+        (DIET, "wake_time", "7", "HH:MM"),
+        (DIET, "wake_time", "24:01", "HH:MM"),
+        (DIET, "years_married", 40, "less than the age"),
+    ],
+)
+def test_a_bad_answer_is_told_what_is_allowed(task, name, answer, allowed):
+    [(pointer, detail)] = errors(task, PEOPLE[task] | {name: answer}).items()
+    assert pointer == f"#/{name}"
+    assert allowed in detail
+
+
+def test_every_bad_field_is_named_at_once():
+    answers = MAN | {"Weight": 20, "CAEC": "x", "a/b": 1}
+    del answers["TUE"]
+    assert errors(LEVEL, answers).keys() == {"#/Weight", "#/CAEC", "#/TUE", "#/a~1b"}
+    assert errors(RISK, YOUNG | {"Weight": 80}).keys() == {"#/Weight"}
+
+
+def test_the_single_have_no_years_married():
+    assert errors(DIET, PATIENT | {"marital_status": "single"}).keys() == {"#/years_married"}
+
+
+def test_weight_loss_is_refused_by_bmi_for_age_in_childhood():
+    thin = {"sex": "female", "age": 30, "height_cm": 140, "weight_kg": 33, "referral_reason": "weight_loss"}
+    assert errors(DIET, thin).keys() == {"#/referral_reason"}
+    assert TASKS[DIET].form.read(thin | {"age": 10}).age == 10
+    assert errors(DIET, thin | {"age": 10, "weight_kg": 25}).keys() == {"#/referral_reason"}
+
+
+def test_times_lie_on_a_circle():
+    def apart(early, late):
+        return math.dist(*(TASKS[DIET].form.read(PATIENT | {"bed_time": at}).features() for at in (early, late)))
+
+    assert apart("23:30", "00:30") == pytest.approx(apart("21:00", "22:00"))
+
+
+def test_optional_answers_may_be_null_in_the_schema():
+    properties = TASKS[DIET].form.model_json_schema()["properties"]
+    assert properties["job"]["type"] == ["string", "null"]
+    assert properties["sex"]["type"] == "string"
+
+
+@given(st.sampled_from(list(TASKS)), st.data())
+def test_any_answer_is_scored_or_refused(predictor, task, data):
+    name = data.draw(st.sampled_from(list(PEOPLE[task])) | st.text())
+    [result] = predictor.predict_many(task, [PEOPLE[task] | {name: data.draw(ANYTHING)}])
+    dumped = json.loads(result.model_dump_json())
+    assert dumped.get("errors") or sum(dumped["probabilities"].values()) == pytest.approx(1, abs=1e-12)
