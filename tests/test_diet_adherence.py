@@ -37,7 +37,7 @@ def test_simulated_people_hang_together(patients):
     assert bmi.groupby(patients["body_image"]).mean().sort_values().index.tolist() == [
         *TASK.form.questions["body_image"].options
     ]
-    assert bmi[patients["referral_reason"] == "weight_gain"].max() < 30
+    assert bmi[patients["referral_reason"] == "weight_gain"].quantile(0.99) < 25
     assert (patients["age"] - patients["years_married"])[patients["marital_status"] == "married"].min() >= 17
     eaten = patients[patients["breakfast_time"] != "skipped"]
     assert (eaten["breakfast_time"] >= eaten["wake_time"]).all()

@@ -153,6 +153,9 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
 
 
 def test_real_files_as_they_were_saved(score, public_data):
+    if not (public_data / "as-saved").is_dir():
+        pytest.skip("needs as-saved/ in the data folder")
+
     def saved(name, **options):
         return score((public_data / "as-saved" / name).read_bytes(), **options)
 

@@ -3,6 +3,7 @@ import json
 import resource
 from collections import Counter
 from contextlib import suppress
+from http.client import HTTPResponse
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,10 @@ def head(length, path=f"/predict/{LEVEL}"):
 
 
 def status_of(connection):
-    return int(connection.recv(9999).split()[1])
+    with HTTPResponse(connection) as response:
+        response.begin()
+        response.read()
+        return response.status
 
 
 @pytest.mark.parametrize("path", [f"/predict/{LEVEL}", f"/predict/{LEVEL}/batch", f"/fhir/{LEVEL}/$assess"])
@@ -56,8 +60,9 @@ def test_slow_senders_time_out_and_idle_connections_do_not():
 def test_overload_sheds_predictions_but_not_probes():
     with Server(max_in_flight=1) as server:
         with server.connect() as holder:
-            holder.sendall(head(99))
-            until(lambda: server.predict(LEVEL, MAN).status_code == 503)
+            holder.sendall(head(99).replace(b"Host: x", b"Expect: 100-continue"))
+            assert b"100 Continue" in holder.recv(99)
+            assert server.predict(LEVEL, MAN).status_code == 503
             assert server.predict(LEVEL, MAN).headers["retry-after"] == "1"
             assert {server.http.get(path).status_code for path in ("/health/live", "/health/ready", "/metrics")} == {
                 200

@@ -14,7 +14,7 @@ from weighpoint.task import Task
 Resource = dict[str, Any]
 
 SCALE = "Each probabilityDecimal is a fraction from 0 to 1, not a percentage."
-UNITS = {
+UNITS: dict[str, dict[str, float]] = {
     "m": {"m": 1, "cm": 0.01, "[in_i]": 0.0254},
     "cm": {"m": 100, "cm": 1, "[in_i]": 2.54},
     "kg": {"kg": 1, "[lb_av]": 0.45359237},

@@ -34,7 +34,7 @@ class Form(BaseModel):
     _ranks: ClassVar[list[dict[object, float]]]
 
     @classmethod
-    def __pydantic_init_subclass__(cls) -> None:
+    def __pydantic_init_subclass__(cls, **_options: Any) -> None:
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         cls.questions = {name: field.metadata[0] for name, field in fields.items()}
         cls.required = [name for name, field in fields.items() if field.is_required()]

@@ -67,16 +67,17 @@ class Question(ABC):
             spelling = "" if answer is None else plain(str(answer))
             return None if optional and spelling in UNANSWERED else self.respell(spelling)
 
-        return core_schema.union_schema(
+        schema = core_schema.union_schema(
             [*self.standard(), core_schema.no_info_plain_validator_function(read)],
             mode="left_to_right",
             custom_error_type="answer",
             custom_error_message=self.allowed,
         )
+        return core_schema.nullable_schema(schema) if optional else schema
 
     def __get_pydantic_json_schema__(self, schema: Any, _handler: object) -> dict[str, Any]:
         shape = self.json_schema()
-        if schema["type"] == "default":  # optional
+        if schema["type"] == "nullable":
             shape["type"] = [shape["type"], "null"]
             if "enum" in shape:
                 shape["enum"].append(None)
@@ -165,7 +166,7 @@ class Number(Question):
     def standard(self) -> list[CoreSchema]:
         bounds: dict[str, Any] = {"ge": self.low, "le": self.high, "allow_inf_nan": False}
         # Two steps, since a lax float alone would take `true` for 1.
-        from_text = [core_schema.str_schema(strict=True), core_schema.float_schema(**bounds)]
+        from_text: list[CoreSchema] = [core_schema.str_schema(strict=True), core_schema.float_schema(**bounds)]
         return [core_schema.float_schema(strict=True, **bounds), core_schema.chain_schema(from_text)]
 
     @cached_property

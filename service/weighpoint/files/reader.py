@@ -55,7 +55,7 @@ def open_table(path: Path, columns: Columns) -> Iterator[Table]:
             yield (
                 _workbook(file, columns)
                 if next(_blocks(file), b"")[:4] in WORKBOOK_SIGNATURES
-                else _text(file, columns)
+                else _text(stack.enter_context(_decoded(file)), columns)
             )
         except UnicodeError:
             raise UnusableFile("The file is not in one known text encoding. Save it as UTF-8.") from None
@@ -63,16 +63,20 @@ def open_table(path: Path, columns: Columns) -> Iterator[Table]:
             raise UnusableFile(f"The file is not a workbook that can be opened: {error}.") from None
 
 
-def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+def _blocks(file: Any) -> Iterator[bytes]:
     file.seek(0)
     return iter(partial(file.read, 2**16), b"")
 
 
-def _text(file: IO[bytes], columns: Columns) -> Table:
-    lines = sum(block.count(b"\n") for block in _blocks(file))
+def _decoded(file: IO[bytes]) -> io.TextIOWrapper:
     telling = next((block for block in _blocks(file) if not block.isascii()), b"")
     file.seek(0)
-    text = io.TextIOWrapper(file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline="")
+    return io.TextIOWrapper(file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline="")
+
+
+def _text(text: io.TextIOWrapper, columns: Columns) -> Table:
+    lines = sum(block.count(b"\n") for block in _blocks(text.buffer))
+    text.seek(0)
     head = list(islice(text, HEADER_WITHIN))
     text.seek(0)
     first = "".join(head).lstrip()

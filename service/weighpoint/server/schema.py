@@ -26,7 +26,7 @@ def openapi(app: FastAPI) -> dict[str, Any]:
         return app.openapi_schema
     document = FastAPI.openapi(app)
     schemas = document["components"]["schemas"]
-    models = [Problem, QuestionnaireResponse, *(task.form for task in TASKS.values())]
+    models: list[Any] = [Problem, QuestionnaireResponse, *(task.form for task in TASKS.values())]
     _, read_by_us = models_json_schema(
         [(model, "validation") for model in models], ref_template=reference("{model}")["$ref"]
     )

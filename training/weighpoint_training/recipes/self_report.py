@@ -46,6 +46,8 @@ def self_report() -> Candidate:
         limits=[
             "Not for measured figures: it would correct a bias that they do not have.",
             "People elsewhere, or who answer an app and not an interviewer, may misreport differently.",
+            "It takes a very short or tall stated height partly for a slip, as such heights often are in NHANES. "
+            "For someone who really is that size, use the default model.",
             "The lifestyle answers do not move it. It is no diagnosis.",
         ],
         factors=FACTORS,

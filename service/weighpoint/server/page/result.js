@@ -3,6 +3,8 @@ import { element } from "./dom.js";
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const muted = (text) => element("p", { className: "muted" }, text);
+const list = (className, texts) => element("ul", { className }, texts.map((text) => element("li", {}, text)));
+const folded = (title, ...children) => element("details", {}, element("summary", {}, title), ...children);
 
 function bar(label, text, left, width, className) {
   const fill = element("span");
@@ -38,12 +40,13 @@ function contributions({ baseline, contributions, note }, label, fields) {
     const points = `${share > 0 ? "+" : "−"}${Math.abs(100 * share).toFixed(1)}`;
     return bar(question, points, share > 0 ? 0.5 : 0.5 - width, width, share > 0 ? "strong" : "against");
   });
-  const person = Object.entries(baseline.answers).slice(0, 5).map((pair) => pair.join(" ")).join(", ");
+  const person = fields.filter(({ name }) => name in baseline.answers).map(({ name, question }) => `${question} ${baseline.answers[name]}`);
   return [
     element("h3", {}, "What moved it"),
-    muted(`Points added to the ${percent(baseline.probability)} for “${label}” of a baseline person (${person}…).`),
+    muted(`Points added to the ${percent(baseline.probability)} for “${label}” of a made-up baseline person.`),
     bars.length ? element("ul", { className: "bars signed" }, bars) : muted("No answer moved it from the baseline."),
     muted(note),
+    folded("The baseline person", list("muted", person)),
   ];
 }
 
@@ -52,8 +55,6 @@ export function result({ task, reply, card, fields, curl, imperial }) {
   const probabilities = Object.entries(reply.probabilities).map(([label, share]) =>
     bar(labels[label], percent(share), 0, share, label === reply.prediction ? "strong" : ""),
   );
-  const list = (className, texts) => element("ul", { className }, texts.map((text) => element("li", {}, text)));
-  const folded = (title, ...children) => element("details", {}, element("summary", {}, title), ...children);
   return [
     element("h2", { id: "prediction" }, labels[reply.prediction]),
     list("facts", facts(reply, imperial)),

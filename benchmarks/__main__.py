@@ -1,0 +1,16 @@
+import argparse
+
+from benchmarks import doors, servers
+from benchmarks.harness import HERE
+
+PARTS = {"servers": lambda: servers.compare(rounds=3, seconds=4), "bulk": doors.bulk, "requests": doors.requests}
+RESULTS = HERE.parent / "docs/performance"
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Needs Linux, two idle cores, and wrk.")
+parser.add_argument("--only", choices=PARTS)
+only = parser.parse_args().only
+RESULTS.mkdir(exist_ok=True)
+for name in [only] if only else PARTS:
+    table = PARTS[name]()
+    table.to_csv(RESULTS / f"{name}.csv", index=False, float_format="%.10g")
+    print(table.to_markdown(index=False), end="\n\n", flush=True)

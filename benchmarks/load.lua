@@ -1,0 +1,27 @@
+-- Posts each line of a file in turn, and counts replies that lack the expected status or word.
+local requests, turn, threads = {}, 0, {}
+
+function setup(thread) table.insert(threads, thread) end
+
+function init(args)
+  for body in io.lines(args[1]) do
+    table.insert(requests, wrk.format("POST", nil, { ["Content-Type"] = "application/json" }, body))
+  end
+  expected_status, word, wrong = tonumber(args[2]), args[3], 0
+end
+
+function request()
+  turn = turn % #requests + 1
+  return requests[turn]
+end
+
+function response(status, _, body)
+  if status ~= expected_status or not body:find(word, 1, true) then wrong = wrong + 1 end
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  local failed = threads[1]:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout
+  print(string.format('{"rate": %f, "median": %f, "p99": %f, "failed": %d}',
+    1e6 * summary.requests / summary.duration, latency:percentile(50) / 1e3, latency:percentile(99) / 1e3, failed))
+end

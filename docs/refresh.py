@@ -1,0 +1,65 @@
+"""Rewrites openapi.json, and every block of the docs that a `<!-- kind argument -->` line introduces."""
+
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from weighpoint import Predictor
+from weighpoint.server.app import create_api
+from weighpoint.server.service import Service
+from weighpoint.server.settings import Settings
+from weighpoint.tasks import TASKS
+from weighpoint_training.report import markdown, metrics_table
+
+ROOT = Path(__file__).parent.parent
+BLOCK = re.compile(r"<!-- (table|form|card|reply) (\S+) -->\n.*?<!-- end -->", re.DOTALL)
+
+
+def table(path, _page):
+    return markdown(pd.read_csv(ROOT / "docs" / path, dtype=str))
+
+
+def form(task, _page):
+    def meanings(question):
+        return "; ".join(f"{number}: {words}" for number, words in getattr(question, "wording", {}).items())
+
+    rows = [
+        {
+            "Field": f"`{name}`",
+            "Question": each.text,
+            "Answer": f"{each.allowed[8:].capitalize()[0]}{each.allowed[9:]} {meanings(each)}",
+        }
+        for name, each in TASKS[task].form.questions.items()
+    ]
+    return markdown(pd.DataFrame(rows))
+
+
+def card(path, _page):
+    metrics = Predictor().model(*path.split("/")).card.metrics
+    return metrics_table(each for each in metrics if each.group == "all")
+
+
+def reply(task, page):
+    """To the page's first curl."""
+    answers = json.loads(re.search(r"-d '(.*?)'", page, re.DOTALL)[1])
+    fields = Predictor().predict(task, answers).model_dump()
+    lines = ",\n ".join(f"{json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
+    return f"```json\n{{{lines}}}\n```"
+
+
+def current():
+    """What each file should hold."""
+    kinds = {"table": table, "form": form, "card": card, "reply": reply}
+
+    def filled(found):
+        return f"<!-- {found[1]} {found[2]} -->\n{kinds[found[1]](found[2], found.string)}\n<!-- end -->"
+
+    pages = {page: BLOCK.sub(filled, page.read_text("utf-8")) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+    return pages | {ROOT / "openapi.json": json.dumps(create_api(Service(Settings())).openapi(), indent=1) + "\n"}
+
+
+if __name__ == "__main__":
+    for path, text in current().items():
+        path.write_text(text, "utf-8")
