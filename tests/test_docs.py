@@ -66,7 +66,8 @@ from client import Client, models
 from client.api.predict import predict_diet_adherence, predict_obesity_level
 client = Client({server.url!r})
 print(predict_obesity_level.sync(client=client, body=models.ObesityLevelForm.from_dict({MAN})).prediction)
-print(predict_diet_adherence.sync(client=client, body=models.DietAdherenceForm.from_dict({PATIENT}), explain=True).prediction)
+patient = models.DietAdherenceForm.from_dict({PATIENT})
+print(predict_diet_adherence.sync(client=client, body=patient, explain=True).prediction)
 """
     finished = run("python", "-c", code, cwd=tmp_path)
     assert finished.stdout.split() == ["Obesity_Type_III", "adherent"], finished.stderr

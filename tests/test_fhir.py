@@ -82,5 +82,10 @@ def test_errors_are_an_operation_outcome(server, heights, cause):
     assert cause in issue.diagnostics
 
 
+def test_a_bad_unit_does_not_hide_other_errors(server):
+    issues = assess(server, measured("Weight", 90, "g")).json()["issue"]
+    assert [issue["diagnostics"].split(":")[0] for issue in issues] == ["Weight", "Height"]
+
+
 def test_an_unknown_task_is_an_operation_outcome(server):
     assert OperationOutcome.model_validate(server.http.get("/fhir/Questionnaire/x").json()).issue[0].code == "not-found"

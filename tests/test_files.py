@@ -56,6 +56,9 @@ def outcomes(rows):
     [
         CLEAN,
         as_csv(ROWS, delimiter="\t").encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        as_csv([{"Visit\nnotes": ""} | row for row in ROWS]),
+        CLEAN.replace("tion\r", "tion,\r"),
         as_csv(ROWS, quoting=csv.QUOTE_ALL, lineterminator="\r").encode("utf-8-sig"),
         SEMICOLONS.replace(".", ",").encode("cp1252"),
         f"sep=;\nSurvey, March\n\n{SEMICOLONS};;;\n\n",
@@ -63,7 +66,7 @@ def outcomes(rows):
         "\n".join(map(json.dumps, ROWS)),
         workbook([["Notes"]], [["Survey"], [], *cells(ROWS), []]),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_file_as_people_save_it(score, content):
     rows = score(content)
@@ -87,6 +90,22 @@ def test_a_bad_row_keeps_its_place_and_its_cells(score):
     assert first["MTRANS"] == "Sometimes,Public_Transportation"
     assert (first["prediction"], second["prediction"]) == ("", "Normal_Weight")
     assert "Line 2" in score(json.dumps(MAN) + "\n{oops\n")[1]["error"]
+
+
+def test_cells_that_may_have_shifted_are_not_scored(score):
+    header = "sex,age,height_cm,weight_kg,referral_reason,years_married,lunch_time,dinner_time\n"
+    start = "female,34,163,88,weight_loss"
+    rows = score(f"{header}{start},,13:00,20:00\n{start},,20:00\n{start},,,13:00,\n", DIET)
+    assert [bool(row["error"]) for row in rows] == [False, True, True]
+    swallowed = as_csv([MAN | {"note": "@"}] * 3, delimiter="\t").replace("@", '"ditto', 1).replace("@", "ok", 1)
+    assert "quote on line 2" in score(swallowed.replace("@", '5ft4"'))[0]["error"]
+    assert "dinner_time" in score(workbook(cells([PATIENT | {"dinner_time": "#REF!"}])), DIET)[0]["error"]
+
+
+def test_appending_to_standard_output_loses_nothing(tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    run("sh", "-c", f"{BIN}/weighpoint score {LEVEL} - -o /dev/stdout >> {log}", input=CLEAN)
+    assert log.read_text().startswith("earlier\nname,")
 
 
 def test_columns_come_in_order_and_an_earlier_result_is_kept(score):

@@ -37,6 +37,7 @@ def test_endless_headers_and_garbage_are_refused(server):
     with server.connect() as connection:
         connection.sendall(b"GET / HTTP/1.1\r\nX: " + b"a" * 33_000)
         assert status_of(connection) == 431
+    assert server.http.get("/", headers={"Cookie": "a" * 34_000}).status_code == 431
     for garbage in (b"hello\r\n\r\n", b"CONNECT x:1 HTTP/1.1\r\n\r\n"):
         with server.connect() as connection:
             connection.sendall(garbage)

@@ -174,7 +174,12 @@ class QuestionnaireResponse(Element):
             except ValueError as error:
                 errors[name] = str(error)
         if errors:
-            raise InvalidAnswers([field_error(*error) for error in errors.items()][:MAX_FIELDS])
+            ours = [field_error(*error) for error in errors.items()]
+            try:
+                form.read(answers)
+            except InvalidAnswers as invalid:
+                ours += [each for each in invalid.errors if each["pointer"][2:] not in errors]
+            raise InvalidAnswers(ours[:MAX_FIELDS])
         return answers
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -19,7 +20,7 @@ NO = ("no", "n", "false", "0", "0.0")
 
 def plain(text: str) -> str:
     """Text without what typing changes: letter case, outer spaces, a space for an underscore."""
-    return "_".join(text.casefold().replace("_", " ").split())
+    return "_".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,7 +210,8 @@ class Metres(Number):
 
     def parse(self, spelling: str) -> float:
         number = super().parse(spelling.removesuffix("cm"))
-        return number if number <= self.high else round(number / 100, 10)
+        in_metres = not spelling.endswith("cm") and (number <= self.high or spelling.endswith("m"))
+        return number if in_metres else round(number / 100, 10)
 
     def json_schema(self) -> dict[str, Any]:
         ranges = [{"type": "number", "minimum": self.low * scale, "maximum": self.high * scale} for scale in (1, 100)]
@@ -220,7 +222,7 @@ class Metres(Number):
 class Clock(Question):
     skippable: bool = False
 
-    _TYPED = re.compile(r"([0-9]{1,2})(?::([0-5][0-9])(?::[0-5][0-9])?)?_?(?:([ap])\.?m\.?)?")
+    _TYPED = re.compile(r"([0-9]{1,2})(?::([0-5][0-9])(?::[0-5][0-9](?:\.[0-9]+)?)?)?_?(?:([ap])\.?m\.?)?")
 
     @cached_property
     def allowed(self) -> str:

@@ -10,20 +10,19 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 import chardet
 import clevercsv
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from weighpoint.errors import InvalidAnswers, UnusableFile
 from weighpoint.files.columns import HEADER_WITHIN, Columns
 from weighpoint.form import parse_json
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_WORKBOOK_BYTES = 100 * 2**20  # a sheet is held in memory whole
 MAX_COLUMNS = 2000
@@ -65,11 +64,11 @@ def open_table(path: Path, columns: Columns) -> Iterator[Table]:
 
 def _blocks(file: Any) -> Iterator[bytes]:
     file.seek(0)
-    return iter(partial(file.read, 2**16), b"")
+    return iter(lambda: file.read(2**16) + file.readline(2**12), b"")  # to a line's end, so no character is cut
 
 
 def _decoded(file: IO[bytes]) -> io.TextIOWrapper:
-    telling = next((block for block in _blocks(file) if not block.isascii()), b"")
+    telling = next((block for block in _blocks(file) if not block.isascii() or b"\0" in block), b"")
     file.seek(0)
     return io.TextIOWrapper(file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline="")
 
@@ -92,9 +91,10 @@ def _delimited(text: IO[str], head: list[str], columns: Columns) -> tuple[list[s
     # Sniffed from the header alone: titles and decimal commas would mislead.
     fewest, start, delimiter = sys.maxsize, 0, ","
     for number, line in enumerate(head):
-        dialect = clevercsv.Detector().detect(line[:4096], delimiters=list(",;\t|"))
+        dialect = clevercsv.Detector().detect(line[:4096].replace("\0", ""), delimiters=list(",;\t|"))
         sniffed = (dialect and dialect.delimiter) or ","
-        missing = len(columns.missing(next(csv.reader([line[:65536]], delimiter=sniffed, skipinitialspace=True))))
+        below = io.StringIO("".join(head[number:])[: csv.field_size_limit()], "")  # a heading may wrap
+        missing = len(columns.missing(next(csv.reader(below, delimiter=sniffed, skipinitialspace=True))))
         if missing < fewest and line.strip():
             fewest, start, delimiter = missing, number, sniffed
         if not fewest:
@@ -112,21 +112,26 @@ def _delimited(text: IO[str], head: list[str], columns: Columns) -> tuple[list[s
 
     found = records()
     _, header = next(found)
-    return header, _fitted(found, len(header), delimiter)
+    return header, _fitted(found, len(header), max(columns.locate(header).values()) + 1, delimiter)
 
 
-def _fitted(records: Iterable[tuple[int, list[str]]], width: int, delimiter: str) -> Iterator[Row]:
-    """The rows that are not empty, each as wide as the header."""
+def _fitted(records: Iterable[tuple[int, list[str]]], width: int, needed: int, delimiter: str) -> Iterator[Row]:
+    """The rows that are not empty, each as wide as the header. The form's columns are among the first `needed`."""
+    usual = 0
     for line, cells in records:
-        if not "".join(cells).strip():
+        text = "".join(cells)
+        if not text.strip():
             continue
-        if len(cells) == width:
-            yield line, cells, None
-        elif any(map(str.strip, cells[width:])):
-            problem = f"The row has {len(cells)} cells, and the header {width}. Quote cells that hold a separator."
-            yield line, [*cells[: width - 1], delimiter.join(cells[width - 1 :])], problem
-        else:
-            yield line, (cells + [""] * width)[:width], None
+        usual, problem = usual or len(cells), None
+        if len(cells) != width:
+            # A cell more or less shifts the rest into the wrong answers. A separator that ends every row does not.
+            if len(cells) < needed or any(map(str.strip, cells[width:])) or len(cells) > max(width, usual):
+                problem = f"The row has {len(cells)} cells, and the header {width}. Look for a lost or stray separator."
+                cells[width - 1 :] = [delimiter.join(cells[width - 1 :])]
+            cells = (cells + [""] * width)[:width]
+        if "\n" in text and any("\n" in cell and cell.count(delimiter) >= width - 1 > 0 for cell in cells):
+            problem = f"A quote on line {line} runs on over later rows, which were not read. Remove it."
+        yield line, cells, problem
 
 
 def _json_lines(text: IO[str]) -> tuple[list[str], Iterator[Row]]:
@@ -172,8 +177,11 @@ def _workbook(file: IO[bytes], columns: Columns) -> Table:
         raise UnusableFile(f"The sheets {', '.join(complete)} all hold the form. Save each as a file of its own.")
     _, _, sheet, start, header = min(headers, key=lambda found: found[0])
     first_line = (sheet.start or (0, 0))[0] + start + 2
-    records = enumerate((list(map(as_text, row)) for row in sheet.to_python()[start + 1 :]), first_line)
-    return Table(header, columns.locate(header), _fitted(records, len(header), ","), first_line + sheet.height)
+    records = enumerate(
+        (list(map(as_text, row)) for row in sheet.to_python(preserve_errors=True)[start + 1 :]), first_line
+    )
+    filled = ((line, cells, None) for line, cells in records if "".join(cells).strip())
+    return Table(header, columns.locate(header), filled, first_line + sheet.height)
 
 
 def as_text(cell: object) -> str:
@@ -183,6 +191,8 @@ def as_text(cell: object) -> str:
             return cell
         case float():
             return repr(cell).removesuffix(".0")
+        case CellError():
+            return cell.value
         case None:
             return ""
         case bool() | list() | dict():

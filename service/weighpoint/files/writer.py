@@ -18,6 +18,7 @@ from weighpoint.files.reader import as_text
 
 JSON_LINES = {".jsonl", ".ndjson", ".json"}
 OTHER_FORMATS = {".xlsx", ".xls", ".xlsm", ".ods", ".tsv", ".parquet"}
+STREAMS = {Path("/dev"), Path("/dev/fd")}
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@](?!(?<=[+-])[0-9]+([.,][0-9]+)?\Z)")
 FORMULA_SIGNS = "=+-@\t\r"
 
@@ -47,11 +48,11 @@ def _unused(name: str, taken: set[str]) -> str:
 
 @contextmanager
 def _whole_or_nothing(path: Path | None) -> Iterator[IO[bytes]]:
-    if path is None or (path.exists() and not path.is_file()):  # a stream cannot be replaced
+    if path is None or (path.exists() and not path.is_file()) or path.parent in STREAMS:  # a stream cannot be replaced
         with tempfile.TemporaryFile() as file:
             yield file
             file.seek(0)
-            with path.open("wb") if path else open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            with path.open("ab") if path else open(sys.stdout.fileno(), "wb", closefd=False) as stream:
                 shutil.copyfileobj(file, stream)
         return
     path = path.resolve()

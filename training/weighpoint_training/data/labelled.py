@@ -1,5 +1,6 @@
 """A user's own labelled file."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,8 @@ class OwnFile:
         )
         forms, outcomes, problems = [], [], []
         with open_table(self.path, columns.renamed(self.renames)) as table:
+            if absent := [name for name in task.form.questions if name not in table.positions]:
+                print(f"Left out, for want of a column (see --column): {', '.join(absent)}.", file=sys.stderr)
             for line, cells, problem in table.rows:
                 answers = table.answers(cells)
                 faults = [problem] if problem else []

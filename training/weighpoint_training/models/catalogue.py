@@ -77,7 +77,7 @@ def by_penalty(make: Callable[[float], Estimator], name: str, count: int = 6) ->
 
 
 LEVEL_MODELS: dict[str, Callable[[], Estimator]] = {
-    "abilstm": partial(network, "abilstm", units=8, updates=5000, batch_size=128),
+    "abilstm": partial(network, "abilstm", units=4, updates=8000, batch_size=128, focus=0.01),
     "random-forest": forest,
     "logistic": sharp_logistic,
     "knn": knn,

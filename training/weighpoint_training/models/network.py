@@ -35,6 +35,22 @@ def _encode(architecture: str, steps: Any, units: int) -> Any:
     return steps
 
 
+class Focus(keras.layers.Layer):
+    """In training, draws attention to the steps whose embeddings differ from person to person.
+
+    A bidirectional state carries every answer to every step, so unguided attention can settle on any of them.
+    """
+
+    def __init__(self, strength: float) -> None:
+        super().__init__()
+        self.strength = strength
+
+    def call(self, attention: Any, embedded: Any) -> Any:
+        spread = ops.stop_gradient(ops.sum(ops.var(embedded, 0), -1))
+        self.add_loss(-self.strength * ops.sum(ops.mean(ops.log(attention + 1e-6), 0) * spread) / ops.sum(spread))
+        return attention
+
+
 @dataclass(eq=False, repr=False)
 class Network(Classifier):
     architecture: str = "abilstm"
@@ -45,6 +61,7 @@ class Network(Classifier):
     learning_rate: float = 0.01
     sparsity: float = 1e-3
     least_gain: float = 0.02
+    focus: float = 0.0
     compiled: bool = True
     """With XLA, which takes seconds to start and then runs several times faster."""
     seed: int = 0
@@ -56,11 +73,14 @@ class Network(Classifier):
             summary = tabnet((row - features.mean(0)) / (features.std(0) + 1e-6), self.units)
         else:
             knots = [find_knots(column, labels, self.least_gain) for column in features.T]
-            states = _encode(self.architecture, PiecewiseLinear(knots, self.units, self.sparsity)(row), self.units)
+            embedded = PiecewiseLinear(knots, self.units, self.sparsity)(row)
+            states = _encode(self.architecture, embedded, self.units)
             if self.architecture == "abilstm":
                 flat = ops.reshape(states, (-1, states.shape[-1]))  # exports to fewer nodes
                 energy = layers.Dense(1, use_bias=False)(layers.Dense(self.units, "tanh")(flat))
                 outputs["attention"] = ops.softmax(ops.reshape(energy, (-1, len(knots))))
+                if self.focus:
+                    outputs["attention"] = Focus(self.focus)(outputs["attention"], embedded)
                 weights = ops.reshape(outputs["attention"], (-1, 1, len(knots)))
                 summary = ops.reshape(ops.matmul(weights, states), (-1, states.shape[-1]))
             else:

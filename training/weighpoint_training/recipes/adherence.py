@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from weighpoint.card import Metric
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE as TASK
 from weighpoint_training import report
@@ -53,7 +55,7 @@ class Fitted:
     @property
     def verdict(self) -> str:
         if not self.beats_chance:
-            return "It does no better than chance: the base rate predicts as well."
+            return "It does no better than chance: the base rate predicts as well. It was not written, so any earlier model stays."
         low, high = self.metrics[-1].interval or (0, 0)
         standing = "better" if low > 0 else "worse" if high < 0 else "no better"
         return f"On {self.seen.data} it beats the base rate, and does {standing} than the logistic baseline."
@@ -64,19 +66,21 @@ class Method:
 
     def __init__(self, train: Sample, test: Sample, data: str) -> None:
         self.train, self.test, self.data = train, test, data
-        self.baseline = Predictions.of(tuned(BASELINES, FACTORS, train), test, data)
+        self.factors = factors_of(np.array(FEATURES)[~np.isnan(train.features).all(0)].tolist())
+        self.baseline = Predictions.of(tuned(BASELINES, self.factors, train), test, data)
 
     def assess(self, estimator: Calibrated, factors: list[str], **chosen: Any) -> Fitted:
         return Fitted(estimator, factors, Predictions.of(estimator, self.test, self.data), self.baseline, chosen)
 
     @cached_property
     def ann(self) -> Fitted:
-        return self.assess(tuned(NETWORKS, FACTORS, self.train), FACTORS)
+        return self.assess(tuned(NETWORKS, self.factors, self.train), self.factors)
 
     @cached_property
     def anga(self) -> Fitted:
         selection = Selector(NETWORKS[self.ann.estimator.chosen_], FEATURES, self.train).select()
-        return self.assess(tuned(NETWORKS, selection.factors, self.train), selection.factors, beta=selection.beta)
+        kept = [factor for factor in selection.factors if factor in self.factors] or self.factors
+        return self.assess(tuned(NETWORKS, kept, self.train), kept, beta=selection.beta)
 
     def write_report(self, models: dict[str, Fitted], folder: Path) -> None:
         curves = {name: fitted.seen for name, fitted in models.items()} | {"logistic baseline": self.baseline}

@@ -17,7 +17,7 @@ from weighpoint_training.recipes.adherence import BASELINES, FACTORS, NETWORKS, 
 
 SUMMARIES = {
     "anga": "A 15-12-12 feed-forward network on the factors that a genetic search kept, calibrated.",
-    "ann": "A 15-12-12 feed-forward network on all 26 factors, calibrated.",
+    "ann": "A 15-12-12 feed-forward network on all the factors, calibrated.",
 }
 SIMULATED_ROWS, FRESH_ROWS = 50_000, 20_000
 NHANES = "real weight-loss attempts, NHANES 2017-2018"
