@@ -120,6 +120,8 @@ def test_optional_answers_may_be_null_in_the_schema():
 @given(st.sampled_from(list(TASKS)), st.data())
 def test_any_answer_is_scored_or_refused(predictor, task, data):
     name = data.draw(st.sampled_from(list(PEOPLE[task])) | st.text())
-    [result] = predictor.predict_many(task, [PEOPLE[task] | {name: data.draw(ANYTHING)}])
+    answers = PEOPLE[task] | {name: data.draw(ANYTHING)}
+    [result], [from_json] = (predictor.predict_many(task, [each]) for each in (answers, json.dumps(answers).encode()))
+    assert from_json == result
     dumped = json.loads(result.model_dump_json())
     assert dumped.get("errors") or sum(dumped["probabilities"].values()) == pytest.approx(1, abs=1e-12)

@@ -1,7 +1,11 @@
 import json
+import re
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support import DIET, LEVEL, MAN, PEOPLE, Server, run
 from weighpoint.tasks import TASKS
@@ -78,6 +82,30 @@ def test_a_batch_has_limits(server):
     assert server.batch(LEVEL, [MAN] * 101, explain=True).status_code == 422
     assert server.batch(LEVEL, [[[]] * 500_000]).status_code == 413
     assert server.http.post(f"/predict/{LEVEL}/batch", json=[MAN]).status_code == 422
+
+
+@pytest.mark.parametrize("answers", [MAN, MAN | {"Age": 0}])
+def test_the_express_path_and_the_app_answer_alike(server, answers):
+    body, headers = json.dumps(answers).encode(), {"X-Request-ID": "same"}
+    express, chunked = (
+        server.http.post(f"/predict/{LEVEL}", content=each, headers=headers) for each in (body, iter([body]))
+    )
+    assert (express.status_code, express.content) == (chunked.status_code, chunked.content)
+    assert {**express.headers, "date": ""} == {**chunked.headers, "date": ""}
+
+
+@given(st.lists(st.sampled_from(["", "?model=knn", "?explain=0"]), min_size=1, max_size=6), st.integers(1, 900))
+def test_pipelined_requests_keep_their_order_however_they_are_cut(server, queries, piece):
+    stream = ""
+    for index, query in enumerate(queries):
+        body = json.dumps(MAN | {"Height": 1, "Weight": 20 + index})
+        stream += f"POST /predict/{LEVEL}{query} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+    stream += "GET /health/live HTTP/1.0\r\n\r\n"
+    with server.connect() as connection, connection.makefile() as replies:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for start in range(0, len(stream), piece):
+            connection.sendall(stream[start : start + piece].encode())
+        assert re.findall(r'"bmi":(\d+)', replies.read()) == [str(20 + index) for index in range(len(queries))]
 
 
 def test_a_request_id_is_returned_or_made(server):

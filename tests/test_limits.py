@@ -54,8 +54,8 @@ def test_slow_senders_time_out_and_idle_connections_do_not():
             with server.connect() as slow:
                 slow.sendall(start)
                 assert status_of(slow) == 408
-        idle.sendall(head(len(BODY)) + BODY)
-        assert status_of(idle) == 200
+        idle.sendall(head(len(BODY)) + BODY + head(9999))
+        assert [status_of(idle), status_of(idle)] == [200, 408]
 
 
 def test_overload_sheds_predictions_but_not_probes():

@@ -4,6 +4,8 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pytest
+
 from tests.support import DIET, LEVEL, MAN, PATIENT, PEOPLE, Server, as_fhir, until
 
 MARK, NUMBER = "zebrafish", 77.7654321
@@ -19,7 +21,8 @@ cli.main()
 """
 
 
-def test_marked_answers_reach_no_log_metric_trace_or_error(monkeypatch):
+@pytest.mark.parametrize("tracing", [True, False])  # with it, no request takes the express path
+def test_marked_answers_reach_no_log_metric_trace_or_error(monkeypatch, tracing):
     traces = []
 
     class Collector(BaseHTTPRequestHandler):
@@ -44,7 +47,7 @@ def test_marked_answers_reach_no_log_metric_trace_or_error(monkeypatch):
         for bad in (MARK, NUMBER * 100)
     ]
 
-    with Server(command=[sys.executable, "-c", BROKEN], access_log=1, tracing=1) as server:
+    with Server(command=[sys.executable, "-c", BROKEN], access_log=1, tracing=tracing) as server:
         responses = [server.http.post(f"/predict/{LEVEL}", content=body) for body in (f'{{"Age": {MARK}', MARK * 9999)]
         responses += [server.http.get(f"/{MARK}"), server.http.get(f"/models/{MARK}/{MARK}")]
         responses += [server.predict(LEVEL, MAN, **{name: MARK}) for name in ("model", "explain", "Weight")]
@@ -59,7 +62,7 @@ def test_marked_answers_reach_no_log_metric_trace_or_error(monkeypatch):
             raw = connection.recv(999).decode()
         metrics = server.http.get("/metrics").text
         assert server.stop() == 0
-        until(lambda: "GET /metrics" in "".join(traces))
+        until(lambda: ("GET /metrics" in "".join(traces)) == tracing)
         log = server.log
     collector.shutdown()
     collector.server_close()

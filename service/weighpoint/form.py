@@ -57,11 +57,19 @@ class Form(BaseModel):
 
     @classmethod
     def read(cls, answers: object) -> Self:
-        """The form for these answers. Raises `InvalidAnswers`, naming every bad field."""
-        if not isinstance(answers, dict | Mapping) or len(answers) > MAX_FIELDS:
+        """The form for a mapping, or for JSON bytes. Raises `InvalidAnswers`, naming every bad field."""
+        form: Self
+        if type(answers) is bytes:
+            try:
+                form = cls.__pydantic_validator__.validate_json(answers)
+            except ValidationError:
+                answers = parse_json(answers)
+            else:
+                return form
+        if not (type(answers) is dict or isinstance(answers, Mapping)) or len(answers) > MAX_FIELDS:
             raise InvalidAnswers.at(None, f"Must be an object with the fields: {', '.join(cls.questions)}.")
         try:
-            form: Self = cls.__pydantic_validator__.validate_python(answers)
+            form = cls.__pydantic_validator__.validate_python(answers)
         except ValidationError as failure:
             problems = failure.errors(include_url=False, include_input=False)
         else:

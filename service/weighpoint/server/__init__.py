@@ -1,1 +1,1 @@
-"""The HTTP door. A request passes `protocol`, then `gateway`, then the FastAPI app of `app`."""
+"""The HTTP door. A request passes `protocol` and `gateway`, then `express` or the FastAPI app of `app`."""

@@ -6,13 +6,11 @@ import re
 import secrets
 from time import perf_counter
 
-import orjson
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from weighpoint.errors import WeighpointError
-from weighpoint.form import parse_json
 from weighpoint.server import metrics
 from weighpoint.server.logs import logger
 from weighpoint.server.problems import Refusal, problem_response
@@ -23,15 +21,11 @@ PROBES = {"/health/live", "/health/ready"}
 PUBLIC = {*PROBES, "/", "/docs", "/openapi.json"}
 NEVER_SHED = {*PROBES, "/metrics"}
 REQUEST_ID = re.compile(rb"[\w.:=+/@-]{1,128}")
-NO_STORE, JSON = (b"cache-control", b"no-store"), (b"content-type", b"application/json")
 CLIENT_LEFT = 499  # nginx's code; it is only counted, never sent
 
 
 class Gateway:
-    """Plain ASGI, in one layer, since each layer costs a measurable share of a request.
-
-    A plain prediction goes straight to its lane, as the app's own route would send it. All else goes to the app.
-    """
+    """ASGI middleware around the app. The express path calls its steps directly."""
 
     def __init__(self, app: FastAPI, service: Service) -> None:
         self.app, self.service, self.settings = app, service, service.settings
@@ -40,41 +34,48 @@ class Gateway:
         self._in_flight = self._buffered = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
+            scope["state"]["gateway"] = self  # uvicorn hands this state to each connection
             await self.app(scope, receive, send)
             return
         started, path, headers = perf_counter(), scope["path"], dict(scope["headers"])
-        request_id = headers.get(b"x-request-id")
-        if not request_id or not REQUEST_ID.fullmatch(request_id):
-            request_id = next(self._ids)
-        stamp = [NO_STORE, (b"x-request-id", request_id)]
-        self._in_flight += 1
+        request_id = self.enter(headers)
+
+        async def stamped(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                scope["status"] = message["status"]
+                message["headers"] = [
+                    *message["headers"],
+                    (b"cache-control", b"no-store"),
+                    (b"x-request-id", request_id),
+                ]
+            await send(message)
+
         try:
-            self._admit(path, headers)
-            body = await self._read(scope, receive, headers)
-            lane = self.service.shortcuts.get((path, scope["query_string"]))
-            if lane and scope["method"] == "POST":
-                reply = orjson.dumps(await lane.submit(parse_json(body)))
-                scope["status"] = 200
-                stamp += JSON, (b"content-length", b"%d" % len(reply))
-                await send({"type": "http.response.start", "status": 200, "headers": stamp})
-                await send({"type": "http.response.body", "body": reply})
-            else:
-                scope["body"] = body
-                await self.app(scope, receive, _stamping(scope, send, stamp))
+            self.admit(path, headers)
+            scope["body"] = await self._read(scope, receive, headers)
+            await self.app(scope, receive, stamped)
         except ClientDisconnect:
             pass
         except Exception as error:
-            if not isinstance(error, WeighpointError):
-                logger.exception("Request failed", extra={"fields": {"request_id": request_id.decode()}})
+            problem = self.problem(error, path, request_id)
             if "status" not in scope:
-                await problem_response(error, path)(scope, receive, _stamping(scope, send, stamp))
+                await problem(scope, receive, stamped)
         finally:
-            self._in_flight -= 1
             self._buffered -= scope.get("buffered", 0)
-        # Never the path as sent: a careless client could put answers in it.
-        route = scope["route_label"] = path if path in self._routes else getattr(scope.get("route"), "path", "other")
-        status, seconds = scope.get("status", CLIENT_LEFT), perf_counter() - started
+            # Never the path as sent: a careless client could put answers in it.
+            scope["route_label"] = path if path in self._routes else getattr(scope.get("route"), "path", "other")
+            self.leave(scope["route_label"], scope.get("status", CLIENT_LEFT), started, request_id)
+
+    def enter(self, headers: dict[bytes, bytes]) -> bytes:
+        """Count a request in, and give it its id."""
+        self._in_flight += 1
+        given = headers.get(b"x-request-id")
+        return given if given and REQUEST_ID.fullmatch(given) else next(self._ids)
+
+    def leave(self, route: str, status: int, started: float, request_id: bytes) -> None:
+        self._in_flight -= 1
+        seconds = perf_counter() - started
         metrics.count_request(route, status, seconds)
         if self.settings.access_log:
             fields = {
@@ -85,7 +86,12 @@ class Gateway:
             }
             logger.info("Request", extra={"fields": fields})
 
-    def _admit(self, path: str, headers: dict[bytes, bytes]) -> None:
+    def problem(self, error: Exception, path: str, request_id: bytes) -> Response:
+        if not isinstance(error, WeighpointError):
+            logger.error("Request failed", exc_info=error, extra={"fields": {"request_id": request_id.decode()}})
+        return problem_response(error, path)
+
+    def admit(self, path: str, headers: dict[bytes, bytes]) -> None:
         if self.service.keys and path not in PUBLIC and not path.startswith("/static/"):
             scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
             matches = sum(hmac.compare_digest(given.strip(), key) for key in self.service.keys)
@@ -114,13 +120,3 @@ class Gateway:
         scope["buffered"] = size
         if self._buffered > MAX_BUFFERED_BYTES:
             raise Refusal(503, "Too many large batches are waiting. Try again shortly.")
-
-
-def _stamping(scope: Scope, send: Send, stamp: list[tuple[bytes, bytes]]) -> Send:
-    async def stamped(message: Message) -> None:
-        if message["type"] == "http.response.start":
-            scope["status"] = message["status"]
-            message["headers"] = [*message["headers"], *stamp]
-        await send(message)
-
-    return stamped

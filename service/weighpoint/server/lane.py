@@ -1,11 +1,11 @@
 """Scheduling one model's work on the event loop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
+from weighpoint.errors import InvalidAnswers
 from weighpoint.explanation import results
-from weighpoint.form import Form
 from weighpoint.model import Model
 from weighpoint.predictor import chunks
 from weighpoint.server.metrics import ModelMetrics
@@ -13,6 +13,7 @@ from weighpoint.server.metrics import ModelMetrics
 ITEMS_PER_TURN = 128  # a few milliseconds
 
 Reply = dict[str, Any]
+Deliver = Callable[[Reply | Exception], object]
 
 
 class Lane:
@@ -20,30 +21,33 @@ class Lane:
         self.model = model
         self._turn = turn
         self._watcher = ModelMetrics(model)
-        self._forms: list[Form] = []
-        self._waiting: list[asyncio.Future[Reply]] = []
+        self._items: list[object] = []
+        self._waiting: list[Deliver] = []
 
-    def submit(self, answers: object) -> asyncio.Future[Reply]:
+    def submit(self, answers: object, deliver: Deliver) -> None:
         """Forms that arrive in one turn of the loop share one run. There is no timer, so a lone one never waits."""
-        self._forms.append(self.model.read(answers))
-        future: asyncio.Future[Reply] = asyncio.Future()
+        self._items.append(answers)
         if not self._waiting:
-            future.get_loop().call_soon(self._run)
-        self._waiting.append(future)
-        return future
+            asyncio.get_running_loop().call_soon(self.run)
+        self._waiting.append(deliver)
 
-    def _run(self) -> None:
-        forms, waiting, self._forms, self._waiting = self._forms, self._waiting, [], []
+    def run(self) -> None:
+        items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
+        outcomes: Sequence[Reply | Exception]
         try:
-            replies = self.model.answer(forms, self._watcher)
+            answered = self.model.answer_each(items, self._watcher)
+            outcomes = [result if form else InvalidAnswers(result["errors"]) for form, result in answered]
         except Exception as error:
-            for future in waiting:
-                if not future.cancelled():
-                    future.set_exception(error)
-            return
-        for future, reply in zip(waiting, replies, strict=True):
-            if not future.cancelled():
-                future.set_result(reply)
+            outcomes = [error] * len(items)
+        for deliver, outcome in zip(waiting, outcomes, strict=True):
+            deliver(outcome)
+
+    async def answer(self, answers: object) -> Reply:
+        delivered: asyncio.Future[Reply | Exception] = asyncio.Future()
+        self.submit(answers, lambda outcome: delivered.cancelled() or delivered.set_result(outcome))
+        if isinstance(outcome := await delivered, Exception):
+            raise outcome
+        return outcome
 
     async def in_turns(self, items: Sequence[object], explain: bool) -> AsyncIterator[list[Reply]]:
         """Long work in slices. All of it together gets one slice per turn, so other requests pass between."""

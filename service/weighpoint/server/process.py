@@ -15,7 +15,7 @@ from uvicorn.supervisors import Multiprocess
 from weighpoint.errors import WeighpointError
 from weighpoint.server import logs
 from weighpoint.server.app import create_app
-from weighpoint.server.protocol import LimitedProtocol
+from weighpoint.server.express import ExpressProtocol
 from weighpoint.server.settings import KEEP_ALIVE_SECONDS, Settings
 
 BACKLOG = 2048
@@ -73,7 +73,7 @@ def serve(options: dict[str, Any]) -> None:
             app if settings.workers == 1 else partial(create_app, settings),
             factory=settings.workers > 1,
             workers=settings.workers,
-            http=LimitedProtocol,
+            http=ExpressProtocol,
             ws="none",
             lifespan="on",
             log_config=logs.CONFIG,

@@ -6,7 +6,6 @@ import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from types import FrameType
-from typing import Any
 
 from weighpoint.errors import WeighpointError
 from weighpoint.predictor import Predictor
@@ -33,11 +32,15 @@ class Service:
             model: Lane(model, self._turn) for models in predictor.models.values() for model in models.values()
         }
         self.shortcuts = {
-            (f"/predict/{task}", f"model={name}".encode() if name else b""): self.lane(task, name)
+            (f"/predict/{task}" + (f"?model={name}" if name else "")).encode(): (
+                f"/predict/{task}",
+                self.lane(task, name),
+            )
             for task in TASKS
             for name in (None, *predictor.models[task])
+            if not self.settings.tracing  # spans are made by middleware
         }
-        """The lane for each path and query that needs no parsing."""
+        """For the express path: the route and lane of each plain URL."""
 
     def lane(self, task: str, model: str | None) -> Lane:
         return self._lanes[self.predictor.model(task, model)]
@@ -55,7 +58,7 @@ class Service:
                 logger.info("Reloaded models and keys")
 
     @asynccontextmanager
-    async def lifespan(self, _app: object) -> AsyncIterator[dict[str, Any]]:
+    async def lifespan(self, _app: object) -> AsyncIterator[None]:
         stop = signal.getsignal(signal.SIGTERM)  # uvicorn's, which drains and then exits
 
         def drain(number: int, frame: FrameType | None) -> None:
@@ -71,5 +74,5 @@ class Service:
         # Requests leave almost no cycles, so collect seldom, and never walk what start-up made.
         gc.freeze()
         gc.set_threshold(20_000)
-        yield {"request_seconds": self.settings.request_seconds}
+        yield
         reloader.cancel()

@@ -59,13 +59,13 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         openapi_extra=_takes(reference(form), examples=examples) | about,
     )
     async def predict(request: Request, options: Annotated[Options, Query()]) -> Response:
-        lane, answers = service.lane(task.name, options.model), parse_json(request.scope["body"])
+        lane, answers = service.lane(task.name, options.model), request.scope["body"]
         if options.explain:
             [[reply]] = [answered async for answered in lane.in_turns([answers], explain=True)]
             if "errors" in reply:
                 raise InvalidAnswers(reply["errors"])
         else:
-            reply = await lane.submit(answers)
+            reply = await lane.answer(answers)
         return Response(orjson.dumps(reply), media_type="application/json")
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
@@ -112,5 +112,5 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
     async def assess(request: Request, choice: Annotated[ModelChoice, Query()]) -> Response:
         lane = service.lane(task.name, choice.model)
         response = fhir.QuestionnaireResponse.read(parse_json(request.scope["body"]))
-        reply = await lane.submit(response.answers(task.form))
+        reply = await lane.answer(response.answers(task.form))
         return FhirResponse(to_json(fhir.risk_assessment(task, reply, response), inf_nan_mode="null"))

@@ -55,7 +55,7 @@ class Fitted:
     @property
     def verdict(self) -> str:
         if not self.beats_chance:
-            return "It does no better than chance: the base rate predicts as well. It was not written, so any earlier model stays."
+            return "It does no better than chance, or the base rate. It was not written, so any earlier model stays."
         low, high = self.metrics[-1].interval or (0, 0)
         standing = "better" if low > 0 else "worse" if high < 0 else "no better"
         return f"On {self.seen.data} it beats the base rate, and does {standing} than the logistic baseline."
