@@ -44,7 +44,7 @@ class Lane:
 
     async def answer(self, answers: object) -> Reply:
         delivered: asyncio.Future[Reply | Exception] = asyncio.Future()
-        self.submit(answers, lambda outcome: delivered.cancelled() or delivered.set_result(outcome))
+        self.submit(answers, lambda outcome: None if delivered.cancelled() else delivered.set_result(outcome))
         if isinstance(outcome := await delivered, Exception):
             raise outcome
         return outcome

@@ -36,6 +36,9 @@ class ExportError(WeighpointError):
 def export(estimator: Estimator, unseen: Matrix) -> bytes:
     model = _convert(estimator, unseen.shape[1])
     tidy(model.graph)
+    # The same weights must give the same bytes, since their hash is the model's version.
+    model.opset_import.sort(key=lambda opset: opset.domain)
+    model.graph.name, model.graph.doc_string = "weighpoint", ""
     exported: bytes = model.SerializeToString()
     graph = Graph(exported)
     for output in graph.outputs:
