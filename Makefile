@@ -39,5 +39,5 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-deps --no-compile -r $< -e .
+	$(BIN)/python -m pip install --quiet --no-deps -r $< -e .
 	touch $@

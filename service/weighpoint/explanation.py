@@ -27,21 +27,19 @@ def _orders(questions: int) -> Matrix:
 def explain(model: Model, form: Form, reply: dict[str, Any]) -> dict[str, Any]:
     """Walk from the baseline to the person one answer at a time, and credit each with the change it brings."""
     baseline = form.read(model.task.baseline)
-    names, attributes = list(form.attributes), list(form.attributes.values())
-    own = dict(form)
-    differs = np.array([own[attribute] != answer for attribute, answer in baseline])
+    names = list(form.questions)
+    pairs = np.array([list(baseline.answers()), list(form.answers())], object)
+    differs = pairs[0] != pairs[1]
     orders = _orders(len(names))
     walks = orders[differs[orders]].reshape(len(orders), -1)
 
-    steps = [baseline]
-    for walk in walks.tolist():
-        step = baseline
-        for question in walk:
-            step = step.model_copy(update={attributes[question]: own[attributes[question]]})
-            steps.append(step)
-    features = feature_matrix(steps)
+    # A step is the set of answers swapped in so far, as bits. Walks share many, and each is run once.
+    taken = np.cumsum(1 << walks, axis=1)
+    sets, steps = np.unique(np.column_stack([np.zeros(len(walks), int), taken]), return_inverse=True)
+    mixtures = pairs[(sets[:, None] >> np.arange(len(names))) & 1, np.arange(len(names))]
+    features = feature_matrix(form.each_of(mixtures.tolist()))
     chances = model.graph.run(features)[:, model.labels.index(reply["prediction"])].astype(np.float64)
-    changes = np.diff(chances[1:].reshape(walks.shape), prepend=chances[0])
+    changes = np.diff(chances[steps.reshape(len(walks), -1)])
     contributions = np.bincount(walks.ravel(), changes.ravel(), len(names)) / len(walks)
 
     explanation = {

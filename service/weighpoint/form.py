@@ -1,6 +1,6 @@
 """A form: questions in order, read from a mapping or from JSON, and turned into features."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -53,7 +53,7 @@ class Form(BaseModel):
 
     @classmethod
     def wire_name(cls, spelling: str) -> str | None:
-        return cls._names.get(plain(spelling))
+        return cls._names.get(spelling) or cls._names.get(plain(spelling))
 
     @classmethod
     def read(cls, answers: object) -> Self:
@@ -68,26 +68,25 @@ class Form(BaseModel):
                 return form
         if not (type(answers) is dict or isinstance(answers, Mapping)) or len(answers) > MAX_FIELDS:
             raise InvalidAnswers.at(None, f"Must be an object with the fields: {', '.join(cls.questions)}.")
+        if not answers.keys() <= cls.questions.keys():
+            answers = cls._rename(answers)
         try:
             form = cls.__pydantic_validator__.validate_python(answers)
         except ValidationError as failure:
             problems = failure.errors(include_url=False, include_input=False)
         else:
             return form
-        if not answers.keys() <= cls.questions.keys() and (renamed := cls._rename(answers)):
-            return cls.read(renamed)
         raise InvalidAnswers([cls._describe(problem) for problem in problems])
 
     @classmethod
-    def _rename(cls, answers: Mapping[Any, object]) -> dict[str, object] | None:
-        """The answers under their standard names, if that changes any name."""
+    def _rename(cls, answers: Mapping[Any, object]) -> dict[str, object]:
         renamed: dict[str, object] = {}
         for spelling, answer in answers.items():
             name = cls.wire_name(str(spelling)) or str(spelling)
             if name in renamed:
                 raise InvalidAnswers.at(name, "Is given twice, under two spellings. Give it once.")
             renamed[name] = answer
-        return renamed if renamed.keys() != answers.keys() else None
+        return renamed
 
     @classmethod
     def _describe(cls, problem: Mapping[str, Any]) -> FieldError:
@@ -101,6 +100,13 @@ class Form(BaseModel):
     def answers(self) -> Iterable[Any]:
         """In the order of `questions`."""
         return self.__dict__.values()
+
+    def each_of(self, rows: Iterable[Sequence[Any]]) -> Iterator[Self]:
+        """One scratch form, filled with each row in turn and not checked. Use it before taking the next."""
+        scratch, attributes = self.model_copy(), self.attributes.values()
+        for row in rows:
+            scratch.__dict__.update(zip(attributes, row, strict=True))
+            yield scratch
 
     def ranks(self) -> list[float]:
         """One number per answer: a choice's place among its options, or the number itself."""

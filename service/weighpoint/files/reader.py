@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import IO, Any
 
 import chardet
-import clevercsv
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from weighpoint.errors import InvalidAnswers, UnusableFile
@@ -87,15 +86,23 @@ def _text(text: io.TextIOWrapper, columns: Columns) -> Table:
     return Table(header, columns.locate(header), rows, lines)
 
 
+def _possible_headers(head: list[str]) -> Iterator[tuple[int, str]]:
+    """Line indexes with their delimiters. Each is sniffed from its own line: titles and decimal commas mislead."""
+    filled = [number for number, line in enumerate(head) if line.strip()]
+    yield filled[0], ","
+    import clevercsv  # takes as long as scoring 5,000 rows, and a plain file never needs it
+
+    for number in filled:
+        dialect = clevercsv.Detector().detect(head[number][:4096].replace("\0", ""), delimiters=list(",;\t|"))
+        yield number, (dialect and dialect.delimiter) or ","
+
+
 def _delimited(text: IO[str], head: list[str], columns: Columns) -> tuple[list[str], Iterator[Row]]:
-    # Sniffed from the header alone: titles and decimal commas would mislead.
     fewest, start, delimiter = sys.maxsize, 0, ","
-    for number, line in enumerate(head):
-        dialect = clevercsv.Detector().detect(line[:4096].replace("\0", ""), delimiters=list(",;\t|"))
-        sniffed = (dialect and dialect.delimiter) or ","
+    for number, sniffed in _possible_headers(head):
         below = io.StringIO("".join(head[number:])[: csv.field_size_limit()], "")  # a heading may wrap
         missing = len(columns.missing(next(csv.reader(below, delimiter=sniffed, skipinitialspace=True))))
-        if missing < fewest and line.strip():
+        if missing < fewest:
             fewest, start, delimiter = missing, number, sniffed
         if not fewest:
             break
