@@ -28,8 +28,14 @@ class Lane:
         """Forms that arrive in one turn of the loop share one run. There is no timer, so a lone one never waits."""
         self._items.append(answers)
         if not self._waiting:
-            asyncio.get_running_loop().call_soon(self.run)
+            asyncio.get_running_loop().call_soon(self._gather)
         self._waiting.append(deliver)
+
+    def _gather(self) -> None:
+        if len(self._waiting) > 1:  # busy: one more turn lets in those that would otherwise wait out a whole run
+            asyncio.get_running_loop().call_soon(self.run)
+        else:
+            self.run()
 
     def run(self) -> None:
         items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
