@@ -81,7 +81,7 @@ def _bulk(task, count, predictor, url, folder):
     return {
         "task": task.name,
         "rows": count,
-        **{door: round(rate, -2) for door, rate in rates.items()},
+        **{door: int(round(rate, -2)) for door, rate in rates.items()},
         "score MB": round(peak),
     }
 

@@ -29,7 +29,7 @@ def form(task, _page):
         {
             "Field": f"`{name}`",
             "Question": each.text,
-            "Answer": f"{each.allowed[8:].capitalize()[0]}{each.allowed[9:]} {meanings(each)}",
+            "Answer": f"{each.allowed} {meanings(each)}",
         }
         for name, each in TASKS[task].form.questions.items()
     ]
