@@ -16,14 +16,12 @@ import pandas as pd
 
 from benchmarks.harness import LOAD_CORE, SERVER_CORE, WEIGHPOINT, pinned, running, wrk
 from benchmarks.people import people
-from tests.support import as_fhir
+from tests.support import PEAK, as_fhir
 from weighpoint import Predictor
 from weighpoint.model import feature_matrix
 from weighpoint.tasks import TASKS
 
 LEVEL = TASKS["obesity-level"]
-# From a small parent, since a child's peak memory starts at its parent's size.
-PEAK = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]); print(r.getrusage(-1).ru_maxrss)"
 
 
 def serving():

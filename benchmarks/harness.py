@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,8 @@ from pathlib import Path
 
 import httpx
 import psutil
+
+from tests.support import free_port
 
 HERE = Path(__file__).parent
 WEIGHPOINT = Path(sys.executable).with_name("weighpoint")
@@ -39,8 +40,7 @@ class Running:
 @contextmanager
 def running(command, path, body, variables=()):
     """Start-up lasts until the first good prediction."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     command = pinned(SERVER_CORE, *(str(part).format(port=port) for part in command))
     url, environment = f"http://127.0.0.1:{port}", os.environ | {"PORT": str(port), **dict(variables)}
     with tempfile.TemporaryFile("w+") as log, httpx.Client(trust_env=False, timeout=60) as http:

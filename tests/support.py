@@ -25,6 +25,10 @@ MAN, PATIENT, YOUNG = (dict(next(iter(TASKS[task].examples.values()))) for task 
 PEOPLE = {LEVEL: MAN, DIET: PATIENT, RISK: YOUNG}
 
 
+# Prints a command's peak memory in KiB. It is a small parent, since a child's peak starts at its parent's size.
+PEAK = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]); print(r.getrusage(-1).ru_maxrss)"
+
+
 def program(name):
     return shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
 

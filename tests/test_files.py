@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import BIN, DIET, LEVEL, MAN, PATIENT, RISK, YOUNG, as_csv, run
+from tests.support import BIN, DIET, LEVEL, MAN, PATIENT, PEAK, RISK, YOUNG, as_csv, run
 from weighpoint import WeighpointError
 from weighpoint.files.scoring import score_file
 
@@ -161,12 +161,8 @@ def test_exit_statuses_and_no_half_written_output(tmp_path):
 def test_memory_does_not_grow_with_the_file(tmp_path):
     def peak_megabytes(rows):
         (tmp_path / "in.csv").write_text(as_csv(ROWS * (rows // 2)))
-        # From a small parent, since a child's peak starts at its parent's size.
-        code = (
-            "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]); print(r.getrusage(-1).ru_maxrss)"
-        )
         command = [BIN / "weighpoint", "score", LEVEL, tmp_path / "in.csv", "-o", tmp_path / "out.csv"]
-        return int(subprocess.check_output([sys.executable, "-c", code, *command])) / 1024
+        return int(subprocess.check_output([sys.executable, "-c", PEAK, *command])) / 1024
 
     assert peak_megabytes(100_000) < peak_megabytes(2000) + 10
 

@@ -56,6 +56,11 @@ def share(name: str, data: str, hits: Matrix, group: str = "all") -> Metric:
     return Metric(name=name, data=data, group=group, rows=len(hits), value=round(hits.mean(), 4), interval=interval)
 
 
+def clearly_above(metric: Metric, level: float) -> bool:
+    """Whether its whole interval is."""
+    return metric.interval is not None and metric.interval[0] > level
+
+
 @dataclass(frozen=True)
 class Predictions:
     data: str

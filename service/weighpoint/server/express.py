@@ -9,7 +9,6 @@ from time import perf_counter
 import orjson
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from weighpoint.server.gateway import Gateway
 from weighpoint.server.lane import Lane, Reply
 from weighpoint.server.problems import Refusal
 from weighpoint.server.protocol import LimitedProtocol
@@ -36,7 +35,6 @@ class ExpressProtocol(LimitedProtocol):
         self.scope = None  # type: ignore[assignment]
 
     def on_headers_complete(self) -> None:
-        self._gateway: Gateway = self.app_state["gateway"]
         self._fields = fields = dict(self.headers)
         route = self._gateway.service.shortcuts.get(self.url)
         if (

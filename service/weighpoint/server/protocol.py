@@ -9,6 +9,7 @@ from starlette.responses import Response
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from weighpoint.server import metrics
+from weighpoint.server.gateway import Gateway
 from weighpoint.server.problems import Refusal, problem_response
 from weighpoint.server.settings import MAX_HEADER_BYTES, MAX_PIPELINED
 
@@ -26,7 +27,8 @@ class LimitedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._seconds: float = self.app_state["gateway"].settings.request_seconds
+        self._gateway: Gateway = self.app_state["gateway"]
+        self._seconds = self._gateway.settings.request_seconds
         self._idle = self.loop.call_later(self.timeout_keep_alive, self._close_if_idle)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -84,7 +86,7 @@ class LimitedProtocol(HttpToolsProtocol):
             self._clock = None
 
     def timeout_keep_alive_handler(self) -> None:
-        """uvicorn's timer restarts on each request, which is costly. `_close_if_idle` stands in for it."""
+        """uvicorn's timer sees only the app's requests, and would close a busy connection. See `_close_if_idle`."""
 
     def _close_if_idle(self) -> None:
         if self._used or (self.cycle and not self.cycle.response_complete):

@@ -11,7 +11,7 @@ from weighpoint.card import Metric
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE as TASK
 from weighpoint_training import report
 from weighpoint_training.data.sample import Sample
-from weighpoint_training.evaluation import Predictions, auc
+from weighpoint_training.evaluation import Predictions, auc, clearly_above
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import Estimator, by_penalty, feed_forward, logistic
 from weighpoint_training.models.genetic import Selector
@@ -50,7 +50,7 @@ class Fitted:
 
     @property
     def beats_chance(self) -> bool:
-        return bool(self.metrics[0].interval and self.metrics[0].interval[0] > 0.5)
+        return clearly_above(self.metrics[0], 0.5)
 
     @property
     def verdict(self) -> str:

@@ -8,7 +8,7 @@ from weighpoint.card import Description, Metric
 from weighpoint.tasks.obesity_level import OBESITY_LEVEL as TASK
 from weighpoint_training.data import generated, nhanes, survey
 from weighpoint_training.data.sample import Sample
-from weighpoint_training.evaluation import Predictions, share
+from weighpoint_training.evaluation import Predictions, clearly_above, share
 from weighpoint_training.folder import Candidate
 from weighpoint_training.models.catalogue import LEVEL_MODELS, Estimator
 from weighpoint_training.recipes import Order
@@ -84,6 +84,6 @@ def _on_own_rows(name: str, train: Sample, test: Sample) -> Candidate:
         metrics=metrics,
     )
     commonest = np.bincount(test.labels).max() / len(test)
-    better = metrics[0].interval and metrics[0].interval[0] > commonest
+    better = clearly_above(metrics[0], commonest)
     fault = None if better else "on held-out rows it does no better than always naming the commonest level"
     return Candidate(name, estimator, description, train.features, test.features, fault)

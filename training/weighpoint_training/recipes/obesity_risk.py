@@ -11,7 +11,7 @@ from weighpoint.model import Matrix
 from weighpoint.tasks.obesity_risk import OBESITY_RISK as TASK
 from weighpoint_training.data import survey
 from weighpoint_training.data.sample import Sample, accepted
-from weighpoint_training.evaluation import Predictions, auc, fits, folds
+from weighpoint_training.evaluation import Predictions, auc, clearly_above, fits, folds
 from weighpoint_training.folder import Candidate
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import Estimator, forest, logistic
@@ -62,7 +62,7 @@ def fit(order: Order) -> Iterator[Candidate]:
     ]
     if few := estimator.chosen_.startswith(FEW):
         limits.append("It looks at age and family history alone: in validation the other answers made it worse.")
-    elif gain.interval and gain.interval[0] <= 0:
+    elif not clearly_above(gain, 0):
         limits.append("It does no better than age and family history alone, within the margin of error.")
     source = "rows of a user's own file" if order.file else "real survey respondents (UCI data set 544, CC BY 4.0)"
     description = Description(
@@ -77,7 +77,7 @@ def fit(order: Order) -> Iterator[Candidate]:
         settings={"pipeline": estimator.chosen_},
         metrics=[*metrics, baseline.measure("AUC of age and family history alone", auc), gain],
     )
-    fault = None if metrics[0].interval and metrics[0].interval[0] > 0.5 else "it does no better than chance"
+    fault = None if clearly_above(metrics[0], 0.5) else "it does no better than chance"
     # Every row was trained on, so the export is checked on their answers shuffled into new people.
     unseen = np.random.default_rng(0).permuted(rows.features, axis=0)
     yield Candidate(name, estimator, description, rows.features, unseen, fault)
