@@ -18,7 +18,6 @@ from benchmarks.harness import LOAD_CORE, SERVER_CORE, WEIGHPOINT, pinned, runni
 from benchmarks.people import people
 from tests.support import PEAK, as_fhir
 from weighpoint import Predictor
-from weighpoint.model import feature_matrix
 from weighpoint.tasks import TASKS
 
 LEVEL = TASKS["obesity-level"]
@@ -41,7 +40,7 @@ def _bulk(task, count, predictor, url, folder):
     distinct = list(people(task, min(count, 50_000)))
     rows, repeats = list(islice(cycle(distinct), count)), 5 if count <= 10_000 else 1
     model = predictor.model(task.name)
-    features = feature_matrix(map(model.read, distinct))
+    features = task.form.features(list(map(model.read, distinct)))
     rates = {"bare onnxruntime": len(features) / seconds(lambda: model.graph.run(features), 5)}
     rates["predict_many"] = count / seconds(lambda: predictor.predict_many(task.name, rows), repeats)
     if count <= 10_000:

@@ -50,7 +50,7 @@ def errors(task, answers):
 def test_ordinary_spellings(task, name, spelling, standard):
     form = TASKS[task].form
     read = form.read(PEOPLE[task] | {name: spelling})
-    assert getattr(read, form.attributes[name]) == standard
+    assert read[form.position[name]] == standard
 
 
 def test_names_are_respelled_too():
@@ -100,19 +100,20 @@ def test_the_single_have_no_years_married():
 def test_weight_loss_is_refused_by_bmi_for_age_in_childhood():
     thin = {"sex": "female", "age": 30, "height_cm": 140, "weight_kg": 33, "referral_reason": "weight_loss"}
     assert errors(DIET, thin).keys() == {"#/referral_reason"}
-    assert TASKS[DIET].form.read(thin | {"age": 10}).age == 10
+    assert TASKS[DIET].form.read(thin | {"age": 10})[:2] == ("female", 10)
     assert errors(DIET, thin | {"age": 10, "weight_kg": 25}).keys() == {"#/referral_reason"}
 
 
 def test_times_lie_on_a_circle():
     def apart(early, late):
-        return math.dist(*(TASKS[DIET].form.read(PATIENT | {"bed_time": at}).features() for at in (early, late)))
+        form = TASKS[DIET].form
+        return math.dist(*form.features([form.read(PATIENT | {"bed_time": at}) for at in (early, late)]))
 
     assert apart("23:30", "00:30") == pytest.approx(apart("21:00", "22:00"))
 
 
 def test_optional_answers_may_be_null_in_the_schema():
-    properties = TASKS[DIET].form.model_json_schema()["properties"]
+    properties = TASKS[DIET].form.json_schema()["properties"]
     assert properties["job"]["type"] == ["string", "null"]
     assert properties["sex"]["type"] == "string"
 

@@ -9,10 +9,11 @@ from onnx import load
 
 from tests.support import LEVEL, MAN
 from weighpoint import growth
-from weighpoint.predictor import BUNDLED, chunks
+from weighpoint.folders import BUNDLED
+from weighpoint.model import chunks
 from weighpoint.questions import Choice
 from weighpoint.tasks import TASKS
-from weighpoint.tasks.habits import Habits
+from weighpoint.tasks.habits import HABITS
 from weighpoint_training.data import nhanes, survey
 from weighpoint_training.data.sample import LABEL, answers_of
 from weighpoint_training.evaluation import calibration_error, log_loss
@@ -56,7 +57,7 @@ def test_every_tenth_of_bmi_gets_its_band_whatever_the_other_answers(server):
         body = {"Gender": random.choice(["Male", "Female"]), "Age": random.uniform(18, 120), "Height": height}
         habits = {
             name: random.choice([*each.options]) if isinstance(each, Choice) else random.uniform(each.low, each.high)
-            for name, each in Habits.questions.items()
+            for name, each in HABITS.items()
         }
         people.append(body | habits | {"Weight": tenths / 10 * height**2})
     results = replies(server, people)

@@ -13,7 +13,7 @@ BROKEN = f"""
 from weighpoint import cli, model
 answer = model.Model.answer
 def failing(self, forms, watcher=None):
-    if any(form.age == 66 for form in forms):
+    if any(66 in form for form in forms):
         raise ValueError(repr(forms) + "{MARK}")
     return answer(self, forms, watcher)
 model.Model.answer = failing

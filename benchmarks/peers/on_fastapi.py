@@ -3,9 +3,11 @@
 from fastapi import FastAPI
 from shared import MODEL
 
+from weighpoint.replies import ObesityLevelReply
+
 app = FastAPI()
 
 
 @app.post("/predict")
-async def predict(form: MODEL.task.form) -> MODEL.task.reply:
-    return MODEL.answer([form])[0]
+async def predict(form: dict) -> ObesityLevelReply:
+    return MODEL.answer([MODEL.read(form)])[0]

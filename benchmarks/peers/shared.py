@@ -2,8 +2,8 @@
 
 import os
 
+from weighpoint.folders import BUNDLED
 from weighpoint.model import Model
-from weighpoint.predictor import BUNDLED
 from weighpoint.tasks import TASKS
 
 PORT = int(os.environ["PORT"])

@@ -1,26 +1,32 @@
-"""`card.json`: what a model is, what it rests on, and how to tell that it is intact."""
+"""`card.json`: what a model is, what it rests on, and how to tell that it is intact.
 
-from typing import Any, Literal
+These are msgspec's types, since loading Pydantic's model classes takes as long as scoring 5,000 rows.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
 
 FORMAT_VERSION: Literal[1] = 1
 
+# Not `tuple[float, float]`, whose JSON Schema some client generators cannot read.
+Span = Annotated[tuple[float, ...], Meta(min_length=2, max_length=2)]
 
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
 
 
-class Metric(Record):
+class Metric(Record, frozen=True, kw_only=True):
     name: str
-    data: str = Field(description="The rows that it was measured on.")
+    data: Annotated[str, Meta(description="The rows that it was measured on.")]
     group: str = "all"
     rows: int
     value: float
-    interval: tuple[float, float] | None = Field(None, description="95% confidence interval.")
+    interval: Annotated[Span | None, Meta(description="95% confidence interval.")] = None
 
 
-class Requirement(Record):
+class Requirement(Record, frozen=True):
     """A limit on one answer, narrower than the form's."""
 
     minimum: float | None = None
@@ -33,29 +39,29 @@ class Requirement(Record):
         return " or ".join(self.one_of) if self.one_of else f"{self.minimum:g} or more"
 
 
-class Reference(Record):
+class Reference(Record, frozen=True):
     """Made-up answers, and what the model gave for them when it was written."""
 
     answers: dict[str, Any]
     probabilities: list[float]
 
 
-class Description(Record):
+class Description(Record, frozen=True, kw_only=True):
     """The part of a card that training has to say."""
 
     summary: str
     trained_on: str
     outcome: str
     covers: str
-    requires: dict[str, Requirement] = Field({}, description="Other answers are refused with a 422.")
+    requires: Annotated[dict[str, Requirement], Meta(description="Other answers are refused with a 422.")] = {}
     limits: list[str]
-    factors: list[str] = Field(description="What the model looks at.")
-    threshold: float | None = Field(None, description="The probability from which a risk is `elevated`.")
-    settings: dict[str, Any] = Field({}, description="What training chose.")
+    factors: Annotated[list[str], Meta(description="What the model looks at.")]
+    threshold: Annotated[float | None, Meta(description="The probability from which a risk is `elevated`.")] = None
+    settings: Annotated[dict[str, Any], Meta(description="What training chose.")] = {}
     metrics: list[Metric]
 
 
-class Card(Description):
+class Card(Description, frozen=True, kw_only=True):
     format_version: Literal[1]
     task: str
     name: str
@@ -63,6 +69,6 @@ class Card(Description):
     sha256: str
     features: list[str]
     labels: list[str]
-    ranges: dict[str, tuple[float, float]] = Field(description="Each number's range in the training data.")
+    ranges: Annotated[dict[str, Span], Meta(description="Each number's range in the training data.")]
     libraries: dict[str, str]
-    references: list[Reference] = Field(min_length=1)
+    references: Annotated[list[Reference], Meta(min_length=1)]

@@ -1,6 +1,7 @@
 """`weighpoint`."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from weighpoint import __version__
 from weighpoint.errors import WeighpointError
-from weighpoint.predictor import Predictor
+from weighpoint.folders import load_one
 from weighpoint.tasks import TASKS
 
 
@@ -69,8 +70,8 @@ def _serve(arguments: argparse.Namespace) -> int:
 def _score(arguments: argparse.Namespace) -> int:
     from weighpoint.files.scoring import score_file
 
-    predictor = Predictor(arguments.models or os.environ.get("WEIGHPOINT_MODELS"))
-    model = predictor.model(arguments.task, arguments.model)
+    model = load_one(arguments.task, arguments.model, arguments.models or os.environ.get("WEIGHPOINT_MODELS"))
+    gc.freeze()  # or collections, the last at exit too, walk all that was imported
     tally = score_file(model, arguments.file, arguments.output, arguments.column)
     print(tally, file=sys.stderr)
     return int(tally.failed > 0)

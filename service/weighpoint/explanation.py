@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from weighpoint.form import Form
-from weighpoint.model import Matrix, Model, Watcher, feature_matrix
+from weighpoint.form import Answers, Matrix
+from weighpoint.model import Model, Watcher, sift
 
 NOTE = (
     "Contributions show how this model tells these answers from the baseline's. They are associations in its "
@@ -24,11 +24,12 @@ def _orders(questions: int) -> Matrix:
     return np.concatenate([orders, orders[:, ::-1]])
 
 
-def explain(model: Model, form: Form, reply: dict[str, Any]) -> dict[str, Any]:
+def explain(model: Model, answers: Answers, reply: dict[str, Any]) -> dict[str, Any]:
     """Walk from the baseline to the person one answer at a time, and credit each with the change it brings."""
+    form = model.task.form
     baseline = form.read(model.task.baseline)
     names = list(form.questions)
-    pairs = np.array([list(baseline.answers()), list(form.answers())], object)
+    pairs = np.array([baseline, answers], object)
     differs = pairs[0] != pairs[1]
     orders = _orders(len(names))
     walks = orders[differs[orders]].reshape(len(orders), -1)
@@ -37,7 +38,7 @@ def explain(model: Model, form: Form, reply: dict[str, Any]) -> dict[str, Any]:
     taken = np.cumsum(1 << walks, axis=1)
     sets, steps = np.unique(np.column_stack([np.zeros(len(walks), int), taken]), return_inverse=True)
     mixtures = pairs[(sets[:, None] >> np.arange(len(names))) & 1, np.arange(len(names))]
-    features = feature_matrix(form.each_of(mixtures.tolist()))
+    features = form.features(list(map(tuple, mixtures.tolist())))
     chances = model.graph.run(features)[:, model.labels.index(reply["prediction"])].astype(np.float64)
     changes = np.diff(chances[steps.reshape(len(walks), -1)])
     contributions = np.bincount(walks.ravel(), changes.ravel(), len(names)) / len(walks)
@@ -46,7 +47,7 @@ def explain(model: Model, form: Form, reply: dict[str, Any]) -> dict[str, Any]:
         "baseline": {"answers": dict(model.task.baseline), "probability": round(float(chances[0]), 6)},
         "contributions": _rounded(names, contributions),
         "note": NOTE,
-        **form.put_in_context(reply["prediction"]),
+        **form.put_in_context(answers, reply["prediction"]),
     }
     if "attention" in model.graph.outputs:
         explanation["attention"] = _rounded(model.card.features, model.graph.run(features[-1:], "attention")[0])
@@ -62,8 +63,11 @@ def results(
     model: Model, items: Iterable[object], explained: bool = False, watcher: Watcher | None = None
 ) -> list[dict[str, Any]]:
     """For each item, its reply or its errors."""
-    answered = model.answer_each(items, watcher)
-    return [
-        result | {"explanation": explain(model, form, result)} if explained and form else result
-        for form, result in answered
-    ]
+    people, rejected = sift(model.read, items)
+    outcomes = model.answer(people, watcher)
+    if explained:
+        for answers, reply in zip(people, outcomes, strict=True):
+            reply["explanation"] = explain(model, answers, reply)
+    for place, errors in rejected.items():
+        outcomes.insert(place, {"errors": errors})
+    return outcomes

@@ -157,7 +157,7 @@ class QuestionnaireResponse(Element):
             [field_error(None, f"{at}: {each['msg']}.") for at, each in zip(paths, problems, strict=True)]
         )
 
-    def answers(self, form: type[Form]) -> dict[str, object]:
+    def answers(self, form: Form) -> dict[str, object]:
         by_loinc = {question.loinc: name for name, question in form.questions.items()}
         answers: dict[str, object] = {}
         errors: dict[str, str] = {}

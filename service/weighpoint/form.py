@@ -1,17 +1,27 @@
 """A form: questions in order, read from a mapping or from JSON, and turned into features."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, cycle
+from operator import add, call, itemgetter
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import from_json
+import numpy as np
+from numpy.typing import NDArray
+from pydantic_core import SchemaValidator, core_schema, from_json
 
 from weighpoint.card import Card
 from weighpoint.errors import FieldError, InvalidAnswers, field_error
-from weighpoint.questions import Choice, Question, plain
+from weighpoint.questions import Question, as_float32, plain
 
 MAX_FIELDS = 64
 MAX_NAME = 64
+
+Answers = tuple[Any, ...]
+"""One person's standard answers, in the order of the questions. Unanswered is `None`."""
+Matrix = NDArray[Any]
+
+_INVALID = object()
 
 
 def parse_json(document: bytes | str) -> Any:
@@ -22,113 +32,146 @@ def parse_json(document: bytes | str) -> Any:
         raise InvalidAnswers.at(None, f"Must be valid JSON: {error}.") from None
 
 
-class Form(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+class Rule(NamedTuple):
+    """What must hold between answers that are each valid. A breach is reported at the last of them."""
 
-    questions: ClassVar[dict[str, Question]]
-    """By wire name, in order."""
-    required: ClassVar[list[str]]
-    attributes: ClassVar[dict[str, str]]
-    """The Python name for each wire name."""
-    _names: ClassVar[dict[str, str]]
-    _ranks: ClassVar[list[dict[object, float]]]
+    fields: tuple[str, ...]
+    holds: Callable[..., bool]
+    detail: str
 
-    @classmethod
-    def __pydantic_init_subclass__(cls, **_options: Any) -> None:
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
-        cls.questions = {name: field.metadata[0] for name, field in fields.items()}
-        cls.required = [name for name, field in fields.items() if field.is_required()]
-        cls.attributes = dict(zip(fields, cls.model_fields, strict=True))
-        cls._names = {
+
+class Form:
+    """A task's subclass adds what it derives from the answers. Its name and docstring appear in OpenAPI."""
+
+    ranked = False
+    """Whether a choice is one feature, its place among the options, and not one for each option."""
+    derived: tuple[str, ...] = ()
+    """The names of the features that `derive` gives."""
+
+    def __init__(
+        self,
+        required: Mapping[str, Question],
+        optional: Mapping[str, Question] | None = None,
+        rules: Sequence[Rule] = (),
+    ) -> None:
+        self.name = type(self).__name__
+        self.required = list(required)
+        self.questions = {**required, **(optional or {})}
+        self.position = {name: place for place, name in enumerate(self.questions)}
+        self._blank = dict.fromkeys(self.questions)
+        self._rules = [(itemgetter(*map(self.position.__getitem__, rule.fields)), rule) for rule in rules]
+        self._names = {
             plain(spelling): name
-            for name, question in cls.questions.items()
+            for name, question in self.questions.items()
             for spelling in (name, question.also_called or name)
         }
-        cls._ranks = [
-            {option: float(rank) for rank, option in enumerate(question.options)}
-            if isinstance(question, Choice)
-            else {}
-            for question in cls.questions.values()
-        ]
 
-    @classmethod
-    def wire_name(cls, spelling: str) -> str | None:
-        return cls._names.get(spelling) or cls._names.get(plain(spelling))
+    def wire_name(self, spelling: str) -> str | None:
+        return self._names.get(spelling) or self._names.get(plain(spelling))
 
-    @classmethod
-    def read(cls, answers: object) -> Self:
-        """The form for a mapping, or for JSON bytes. Raises `InvalidAnswers`, naming every bad field."""
-        form: Self
-        if type(answers) is bytes:
-            try:
-                form = cls.__pydantic_validator__.validate_json(answers)
-            except ValidationError:
-                answers = parse_json(answers)
+    def read(self, given: object) -> Answers:
+        """The answers in a mapping, or in JSON bytes. Raises `InvalidAnswers`, naming every bad field."""
+        if type(given) is bytes:
+            given = parse_json(given)
+        if not (type(given) is dict or isinstance(given, Mapping)) or len(given) > MAX_FIELDS:
+            raise InvalidAnswers.at(None, f"Must be an object with the fields: {', '.join(self.questions)}.")
+        in_order = {**self._blank, **given}
+        if len(in_order) == len(self._blank):
+            return self.check(in_order.values())
+        return self._read_respelled(given)
+
+    def _read_respelled(self, given: Mapping[Any, object]) -> Answers:
+        named: dict[str, object] = {}
+        errors: list[FieldError] = []
+        for spelling, answer in given.items():
+            if not (name := self.wire_name(str(spelling))):
+                detail = f"Is not on this form. Its fields are: {', '.join(self.questions)}."
+                errors.append(field_error(str(spelling)[:MAX_NAME], detail))
+            elif name in named:
+                errors.append(field_error(name, "Is given twice, under two spellings. Give it once."))
             else:
-                return form
-        if not (type(answers) is dict or isinstance(answers, Mapping)) or len(answers) > MAX_FIELDS:
-            raise InvalidAnswers.at(None, f"Must be an object with the fields: {', '.join(cls.questions)}.")
-        if not answers.keys() <= cls.questions.keys():
-            answers = cls._rename(answers)
+                named[name] = answer
         try:
-            form = cls.__pydantic_validator__.validate_python(answers)
-        except ValidationError as failure:
-            problems = failure.errors(include_url=False, include_input=False)
-        else:
-            return form
-        raise InvalidAnswers([cls._describe(problem) for problem in problems])
+            answers = self.check((self._blank | named).values())
+        except InvalidAnswers as invalid:
+            errors = invalid.errors + errors
+        if errors:
+            raise InvalidAnswers(errors)
+        return answers
 
-    @classmethod
-    def _rename(cls, answers: Mapping[Any, object]) -> dict[str, object]:
-        renamed: dict[str, object] = {}
-        for spelling, answer in answers.items():
-            name = cls.wire_name(str(spelling)) or str(spelling)
-            if name in renamed:
-                raise InvalidAnswers.at(name, "Is given twice, under two spellings. Give it once.")
-            renamed[name] = answer
-        return renamed
+    def check(self, given: Collection[object]) -> Answers:
+        """As `read`, for one value for each question, in order."""
+        answers = self._validate(given)
+        if _INVALID not in answers:
+            for pick, rule in self._rules:
+                if not rule.holds(*pick(answers)):
+                    break
+            else:
+                return answers
+        raise InvalidAnswers(self._errors(given, answers))
 
-    @classmethod
-    def _describe(cls, problem: Mapping[str, Any]) -> FieldError:
-        name = str(problem["loc"][0])[:MAX_NAME] if problem["loc"] else None
-        if name is None or name not in cls.questions:
-            return field_error(name, f"Is not on this form. Its fields are: {', '.join(cls.questions)}.")
-        if problem["type"] == "missing":
-            return field_error(name, f"Is required. {cls.questions[name].allowed}")
-        return field_error(name, problem["msg"].removeprefix("Value error, "))
-
-    def answers(self) -> Iterable[Any]:
-        """In the order of `questions`."""
-        return self.__dict__.values()
-
-    def each_of(self, rows: Iterable[Sequence[Any]]) -> Iterator[Self]:
-        """One scratch form, filled with each row in turn and not checked. Use it before taking the next."""
-        scratch, attributes = self.model_copy(), self.attributes.values()
-        for row in rows:
-            scratch.__dict__.update(zip(attributes, row, strict=True))
-            yield scratch
-
-    def ranks(self) -> list[float]:
-        """One number per answer: a choice's place among its options, or the number itself."""
-        return [
-            rank[answer] if rank else answer for rank, answer in zip(self._ranks, self.__dict__.values(), strict=False)
+    @cached_property
+    def _validate(self) -> Callable[[Collection[object]], Answers]:
+        """A bad answer is marked, not raised, so that rules can still judge the good ones."""
+        schemas = [
+            core_schema.with_default_schema(
+                question.schema(optional=name not in self.required), default=_INVALID, on_error="default"
+            )
+            for name, question in self.questions.items()
         ]
+        return SchemaValidator(core_schema.tuple_schema([*schemas])).validate_python
 
-    @classmethod
-    def feature_names(cls) -> list[str]:
+    def _errors(self, given: Iterable[object], answers: Answers) -> list[FieldError]:
+        details = {
+            name: f"Is required. {question.allowed}" if value is None else question.allowed
+            for (name, question), value, answer in zip(self.questions.items(), given, answers, strict=True)
+            if answer is _INVALID
+        }
+        for pick, rule in self._rules:
+            if details.keys().isdisjoint(rule.fields) and not rule.holds(*pick(answers)):
+                details[rule.fields[-1]] = rule.detail
+        return [field_error(name, details[name]) for name in self.questions if name in details]
+
+    def json_schema(self) -> dict[str, Any]:
+        return {
+            "title": self.name,
+            "description": self.__doc__,
+            "type": "object",
+            "properties": {
+                name: question.json_schema(name, optional=name not in self.required)
+                for name, question in self.questions.items()
+            },
+            "required": self.required,
+            "additionalProperties": False,
+        }
+
+    def feature_names(self) -> list[str]:
         """A factor's name, or `factor=part` where one factor takes several numbers."""
-        return [column for name, question in cls.questions.items() for column in question.columns(name)]
+        columns = ([name] if self.ranked else question.columns(name) for name, question in self.questions.items())
+        return [*chain(*columns), *self.derived]
 
-    def features(self) -> Sequence[float]:
-        """What the models see. Defined for any mixture of two forms, since explanations mix them."""
-        features: list[float] = []
-        for question, answer in zip(self.questions.values(), self.answers(), strict=False):
-            features += question.encode(answer)
-        return features
+    @cached_property
+    def _encoders(self) -> list[Callable[[Any], bytes]]:
+        asked = [question.rank if self.ranked else question.encode for question in self.questions.values()]
+        return asked + [as_float32] * len(self.derived)
 
-    def complete(self, reply: dict[str, Any], card: Card) -> None:
+    @cached_property
+    def _width(self) -> int:
+        return len(self.feature_names())
+
+    def features(self, people: Sequence[Answers]) -> Matrix:
+        """What the models see. Joining bytes is several times quicker than making an array from lists."""
+        values = chain.from_iterable(map(add, people, map(self.derive, people)))
+        packed = bytearray().join(map(call, cycle(self._encoders), values))
+        return np.frombuffer(packed, np.float32).reshape(-1, self._width)
+
+    def derive(self, answers: Answers) -> tuple[float, ...]:
+        """Must take any mixture of two people's answers, since explanations mix them."""
+        return ()
+
+    def complete(self, answers: Answers, reply: dict[str, Any], card: Card) -> None:
         """Add this task's own fields to a reply."""
 
-    def put_in_context(self, prediction: str) -> dict[str, Any]:
+    def put_in_context(self, answers: Answers, prediction: str) -> dict[str, Any]:
         """This task's own fields of an explanation."""
         return {}

@@ -11,6 +11,7 @@ from pygrowup.tables.by_month.bmifa import DATA as WHO_TABLE
 ADULT_AGE = 18
 LOWEST_BMI, HIGHEST_BMI = 10.0, 100.0
 UNDERWEIGHT_BELOW = 18.5
+MUST_BE_POSSIBLE = f"Must give, with the height, a BMI from {LOWEST_BMI:g} to {HIGHEST_BMI:g}."
 
 _FIRST_MONTH = 61
 _Z_KNOTS = (-2, 1, 2, 3, 4)
@@ -24,9 +25,9 @@ def bmi(metres: float, kilograms: float) -> float:
     return round(kilograms / (metres * metres), 1)
 
 
-def check_possible(metres: float, kilograms: float) -> None:
-    if not LOWEST_BMI <= bmi(metres, kilograms) <= HIGHEST_BMI:
-        raise ValueError(f"Must give, with the height, a BMI from {LOWEST_BMI:g} to {HIGHEST_BMI:g}.")
+def is_possible(metres: float, kilograms: float) -> bool:
+    """Whether the BMI rounds to within the limits."""
+    return LOWEST_BMI - 0.05 < kilograms / (metres * metres) < HIGHEST_BMI + 0.05
 
 
 @cache

@@ -1,32 +1,28 @@
 """One trained model: an ONNX graph with its card, and the path from answers to replies."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
-from pydantic import ValidationError
 
 from weighpoint.card import Card
-from weighpoint.errors import DamagedModel, InvalidAnswers, field_error
-from weighpoint.form import Form
-from weighpoint.replies import ModelInfo
+from weighpoint.errors import DamagedModel, FieldError, InvalidAnswers, field_error
+from weighpoint.form import Answers, Matrix
 from weighpoint.task import Task
 
-Matrix = NDArray[Any]
+Item = TypeVar("Item")
 Watcher = Callable[[Matrix, list[int]], None]
 """Told of each run: its features, and the index of each predicted label."""
 
 ROWS_PER_RUN = 256  # onnxruntime keeps the memory of its largest run for ever
 REPLAY_TOLERANCE = 1e-4
 _MILLION = 1e6
-
-
-def feature_matrix(forms: Iterable[Form]) -> Matrix:
-    return np.array([form.features() for form in forms], np.float32)
 
 
 class Graph:
@@ -48,6 +44,21 @@ class Graph:
         return result
 
 
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    version: str
+    trained_on: str
+
+
+class Scores(NamedTuple):
+    """With a row for each person."""
+
+    predictions: list[str]
+    probabilities: Matrix
+    verdicts: dict[str, list[bool]]
+
+
 class Model:
     def __init__(self, task: Task, card: Card, graph: Graph) -> None:
         self.task, self.card, self.graph = task, card, graph
@@ -58,16 +69,14 @@ class Model:
     def load(cls, task: Task, folder: Path, name: str) -> "Model":
         """Raises `DamagedModel` unless the folder holds the very model that its card describes."""
         try:
-            card = Card.model_validate_json((folder / "card.json").read_bytes())
+            card = msgspec.json.decode((folder / "card.json").read_bytes(), type=Card, strict=False)
             onnx = (folder / "model.onnx").read_bytes()
             if hashlib.sha256(onnx).hexdigest() != card.sha256:
                 raise ValueError("model.onnx does not match the SHA-256 on its card")
-            model = cls(task, card.model_copy(update={"name": name}), Graph(onnx))
+            model = cls(task, msgspec.structs.replace(card, name=name), Graph(onnx))
             model._verify()
-        except ValidationError as failure:
-            first = failure.errors()[0]
-            place = ".".join(map(str, ["card.json", *first["loc"]]))
-            raise DamagedModel(f"Cannot load the model in {folder}: {place}: {first['msg']}.") from None
+        except msgspec.DecodeError as failure:
+            raise DamagedModel(f"Cannot load the model in {folder}: card.json: {failure}.") from None
         except Exception as failure:  # onnxruntime's errors share no narrower base
             raise DamagedModel(f"Cannot load the model in {folder}: {failure}.") from None
         return model
@@ -78,55 +87,70 @@ class Model:
             raise ValueError(f"its task, features or labels are not those of {self.task.name}")
         if not (card.requires.keys() <= set(form.required) and card.ranges.keys() <= set(card.features)):
             raise ValueError("its card sets limits on fields that it cannot")
-        replayed = self.graph.run(feature_matrix(form.read(each.answers) for each in card.references))
+        replayed = self.graph.run(form.features([form.read(each.answers) for each in card.references]))
         recorded = [each.probabilities for each in card.references]
         if not np.allclose(replayed, recorded, rtol=0, atol=REPLAY_TOLERANCE):
             raise ValueError("it does not give the reference outputs on its card")
 
-    def read(self, answers: object) -> Form:
-        """The form for these answers, if they are valid and this model covers the person."""
-        form = self.task.form.read(answers)
+    def read(self, given: object) -> Answers:
+        """The answers in a mapping or in JSON, if they are valid and this model covers the person."""
+        return self._covered(self.task.form.read(given))
+
+    def check(self, given: Collection[object]) -> Answers:
+        """As `read`, for one value for each question, in order."""
+        return self._covered(self.task.form.check(given))
+
+    def _covered(self, answers: Answers) -> Answers:
         if self.card.requires and (
             errors := [
                 field_error(name, f"Must be {rule} for the model {self.card.name}. It covers: {self.card.covers}")
                 for name, rule in self.card.requires.items()
-                if not rule.allows(getattr(form, form.attributes[name]))
+                if not rule.allows(answers[self.task.form.position[name]])
             ]
         ):
             raise InvalidAnswers(errors)
-        return form
+        return answers
 
-    def answer(self, forms: Sequence[Form], watcher: Watcher | None = None) -> list[dict[str, Any]]:
-        """A reply for each form, in the shape of the task's reply."""
-        if not forms:
-            return []
-        features = feature_matrix(forms)
-        probabilities = _in_millionths(self.graph.run(features))
+    def score(self, people: Sequence[Answers], watcher: Watcher | None = None) -> Scores:
+        features = self.task.form.features(people)
+        probabilities = _in_millionths(self.graph.run(features)) if people else np.empty((0, len(self.labels)))
         winners = probabilities.argmax(1).tolist()
-        if watcher:
+        if watcher and people:
             watcher(features, winners)
-        labels, info, card = self.labels, self.info, self.card
-        replies = []
-        for form, winner, row in zip(forms, winners, probabilities.tolist(), strict=True):
-            reply = {"prediction": labels[winner], "probabilities": dict(zip(labels, row)), "model": info}  # noqa: B905
-            form.complete(reply, card)
-            replies.append(reply)
+        verdicts = {name: decide(probabilities, self.card).tolist() for name, decide in self.task.verdicts.items()}
+        return Scores([self.labels[winner] for winner in winners], probabilities, verdicts)
+
+    def answer(self, people: Sequence[Answers], watcher: Watcher | None = None) -> list[dict[str, Any]]:
+        """A reply for each person, in the shape of the task's reply."""
+        scores, labels, info = self.score(people, watcher), self.labels, self.info
+        replies: list[dict[str, Any]] = [
+            {"prediction": prediction, "probabilities": dict(zip(labels, row)), "model": info}  # noqa: B905
+            for prediction, row in zip(scores.predictions, scores.probabilities.tolist(), strict=True)
+        ]
+        for name, verdicts in scores.verdicts.items():
+            for reply, verdict in zip(replies, verdicts, strict=True):
+                reply[name] = verdict
+        complete, card = self.task.form.complete, self.card
+        for answers, reply in zip(people, replies, strict=True):
+            complete(answers, reply, card)
         return replies
 
-    def answer_each(
-        self, items: Iterable[object], watcher: Watcher | None = None
-    ) -> list[tuple[Form | None, dict[str, Any]]]:
-        """For each item, its form and reply, or no form and its errors."""
-        forms: list[Form] = []
-        rejections: list[dict[str, Any] | None] = []
-        for item in items:
-            try:
-                forms.append(self.read(item))
-                rejections.append(None)
-            except InvalidAnswers as invalid:
-                rejections.append({"errors": invalid.errors})
-        answered = zip(forms, self.answer(forms, watcher), strict=True)
-        return [(None, rejection) if rejection else next(answered) for rejection in rejections]
+
+def chunks(items: Iterable[Item], size: int = ROWS_PER_RUN) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+def sift(read: Callable[[Any], Answers], items: Iterable[object]) -> tuple[list[Answers], dict[int, list[FieldError]]]:
+    """The answers of the good items, and the errors of the others by their places."""
+    people, rejected = [], {}
+    for place, item in enumerate(items):
+        try:
+            people.append(read(item))
+        except InvalidAnswers as invalid:
+            rejected[place] = invalid.errors
+    return people, rejected
 
 
 def _in_millionths(probabilities: Matrix) -> Matrix:

@@ -2,13 +2,13 @@
 
 import math
 import re
+import struct
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
-from types import NoneType
-from typing import Any, get_args
+from functools import cache, cached_property
+from typing import Any
 
 from pydantic_core import CoreSchema, core_schema
 
@@ -17,18 +17,23 @@ UNANSWERED = frozenset({"", "unknown", "na", "n/a", "null"})
 YES = ("yes", "y", "true", "1", "1.0")
 NO = ("no", "n", "false", "0", "0.0")
 
+Encoder = Callable[[Any], bytes]
+"""From a standard answer to its features, as float32."""
+as_float32: Encoder = struct.Struct("f").pack
+
 
 def plain(text: str) -> str:
     """Text without what typing changes: letter case, outer spaces, a space for an underscore."""
     return "_".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
 
 
+def _packed(*numbers: float) -> bytes:
+    return b"".join(map(as_float32, numbers))
+
+
 @dataclass(frozen=True, eq=False)
 class Question(ABC):
-    """`Annotated` metadata for a form's field.
-
-    Standard answers are checked inside pydantic-core; only other spellings reach Python.
-    """
+    """Standard answers are checked inside pydantic-core; only other spellings reach Python."""
 
     text: str
     _: KW_ONLY
@@ -41,48 +46,50 @@ class Question(ABC):
         """What a valid answer is, as a sentence."""
 
     @abstractmethod
-    def standard(self) -> list[CoreSchema]:
-        """Schemas of the answers that need no respelling."""
+    def standard(self) -> CoreSchema:
+        """The answers that need no respelling."""
 
     @abstractmethod
     def respell(self, spelling: str) -> object:
         """The standard answer for a plain spelling. Raises `ValueError` if there is none."""
 
     @abstractmethod
-    def json_schema(self) -> dict[str, Any]: ...
+    def shape(self) -> dict[str, Any]:
+        """The standard answers, as JSON Schema."""
 
     @abstractmethod
     def columns(self, name: str) -> list[str]:
         """Names for the numbers that `encode` gives."""
 
+    @property
     @abstractmethod
-    def encode(self, answer: Any) -> Sequence[float]:
-        """An answer as numbers that imply no order among choices; NaN if unanswered."""
+    def encode(self) -> Encoder:
+        """As numbers that imply no order among choices; NaN if unanswered."""
 
-    def __get_pydantic_core_schema__(self, source: type, _handler: object) -> CoreSchema:
-        optional = NoneType in get_args(source)
+    @property
+    def rank(self) -> Encoder:
+        """As one number."""
+        return as_float32
 
+    def schema(self, optional: bool) -> CoreSchema:
         def read(answer: object) -> object:
             if isinstance(answer, list | dict):
                 raise ValueError
             spelling = "" if answer is None else plain(str(answer))
             return None if optional and spelling in UNANSWERED else self.respell(spelling)
 
-        schema = core_schema.union_schema(
-            [*self.standard(), core_schema.no_info_plain_validator_function(read)],
-            mode="left_to_right",
-            custom_error_type="answer",
-            custom_error_message=self.allowed,
-        )
+        respelled = core_schema.no_info_plain_validator_function(read)
+        schema = core_schema.union_schema([self.standard(), respelled], mode="left_to_right")
         return core_schema.nullable_schema(schema) if optional else schema
 
-    def __get_pydantic_json_schema__(self, schema: Any, _handler: object) -> dict[str, Any]:
-        shape = self.json_schema()
-        if schema["type"] == "nullable":
-            shape["type"] = [shape["type"], "null"]
+    def json_schema(self, name: str, optional: bool) -> dict[str, Any]:
+        shape = self.shape()
+        if optional:
+            shape |= {"type": [shape["type"], "null"], "default": None}
             if "enum" in shape:
                 shape["enum"].append(None)
-        return {"description": f"{self.text} {self.allowed}", "x-question": self.text, **shape}
+        title = name.replace("_", " ").title()
+        return {"title": title, "description": f"{self.text} {self.allowed}", "x-question": self.text, **shape}
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +102,8 @@ class Choice(Question):
     def allowed(self) -> str:
         return f"Must be one of: {', '.join(self.options)}."
 
-    def standard(self) -> list[CoreSchema]:
-        return [core_schema.literal_schema(list(self.options))]
+    def standard(self) -> CoreSchema:
+        return core_schema.literal_schema(list(self.options))
 
     @cached_property
     def _by_spelling(self) -> dict[str, object]:
@@ -108,7 +115,7 @@ class Choice(Question):
             raise ValueError
         return self._by_spelling[spelling]
 
-    def json_schema(self) -> dict[str, Any]:
+    def shape(self) -> dict[str, Any]:
         return {"type": "string", "enum": list(self.options), "x-wording": list(self.options.items())}
 
     def columns(self, name: str) -> list[str]:
@@ -120,12 +127,13 @@ class Choice(Question):
         return options[1:] if len(options) == 2 else options
 
     @cached_property
-    def _indicators(self) -> dict[object, list[float]]:
-        known = {option: [float(option == mark) for mark in self._marked] for option in self.options}
-        return {**known, None: [math.nan] * len(self._marked)}
+    def encode(self) -> Encoder:
+        known = {option: _packed(*(option == mark for mark in self._marked)) for option in self.options}
+        return {**known, None: _packed(math.nan) * len(self._marked)}.__getitem__
 
-    def encode(self, answer: Any) -> Sequence[float]:
-        return self._indicators[answer]
+    @cached_property
+    def rank(self) -> Encoder:
+        return {option: _packed(rank) for rank, option in enumerate(self.options)}.__getitem__
 
 
 class YesNo(Choice):
@@ -145,10 +153,16 @@ class Flag(Choice):
         spellings = dict.fromkeys(NO, False) | dict.fromkeys(YES, True)
         super().__init__(text, {False: "No", True: "Yes"}, spellings)
 
-    def standard(self) -> list[CoreSchema]:
-        return [core_schema.bool_schema(strict=True)]
+    def standard(self) -> CoreSchema:
+        words = [
+            case(word)
+            for word in ("true", "false", "yes", "no", "1", "0")
+            for case in (str.lower, str.title, str.upper)
+        ]
+        from_text = core_schema.chain_schema([core_schema.literal_schema(words), core_schema.bool_schema()])
+        return core_schema.tagged_union_schema({bool: core_schema.bool_schema(), str: from_text}, type)
 
-    def json_schema(self) -> dict[str, Any]:
+    def shape(self) -> dict[str, Any]:
         return {"type": "boolean", "x-wording": list(self.options.items())}
 
 
@@ -164,11 +178,10 @@ class Number(Question):
     def allowed(self) -> str:
         return f"Must be a number from {self.low:g} to {self.high:g}{f' {self.unit}' if self.unit else ''}."
 
-    def standard(self) -> list[CoreSchema]:
-        bounds: dict[str, Any] = {"ge": self.low, "le": self.high, "allow_inf_nan": False}
-        # Two steps, since a lax float alone would take `true` for 1.
-        from_text: list[CoreSchema] = [core_schema.str_schema(strict=True), core_schema.float_schema(**bounds)]
-        return [core_schema.float_schema(strict=True, **bounds), core_schema.chain_schema(from_text)]
+    def standard(self) -> CoreSchema:
+        number = core_schema.float_schema(ge=self.low, le=self.high, allow_inf_nan=False)
+        # By exact type, since a float alone would take `true` for 1.
+        return core_schema.tagged_union_schema(dict.fromkeys([float, int, str], number), type)
 
     @cached_property
     def _by_wording(self) -> dict[str, float]:
@@ -187,7 +200,7 @@ class Number(Question):
             raise ValueError
         return number
 
-    def json_schema(self) -> dict[str, Any]:
+    def shape(self) -> dict[str, Any]:
         hints = {"x-unit": self.unit, "x-wording": list(self.wording.items())}
         return {"type": "number", "minimum": self.low, "maximum": self.high} | {
             key: hint for key, hint in hints.items() if hint
@@ -196,8 +209,9 @@ class Number(Question):
     def columns(self, name: str) -> list[str]:
         return [name]
 
-    def encode(self, answer: Any) -> Sequence[float]:
-        return (math.nan if answer is None else answer,)
+    @property
+    def encode(self) -> Encoder:
+        return lambda answer: as_float32(math.nan if answer is None else answer)
 
 
 class Metres(Number):
@@ -213,7 +227,7 @@ class Metres(Number):
         in_metres = not spelling.endswith("cm") and (number <= self.high or spelling.endswith("m"))
         return number if in_metres else round(number / 100, 10)
 
-    def json_schema(self) -> dict[str, Any]:
+    def shape(self) -> dict[str, Any]:
         ranges = [{"type": "number", "minimum": self.low * scale, "maximum": self.high * scale} for scale in (1, 100)]
         return {"anyOf": ranges, "x-unit": self.unit}
 
@@ -232,8 +246,8 @@ class Clock(Question):
     def _pattern(self) -> str:
         return f"^(([01][0-9]|2[0-3]):[0-5][0-9]{f'|{SKIPPED}' if self.skippable else ''})$"
 
-    def standard(self) -> list[CoreSchema]:
-        return [core_schema.str_schema(strict=True, pattern=self._pattern)]
+    def standard(self) -> CoreSchema:
+        return core_schema.str_schema(strict=True, pattern=self._pattern)
 
     def respell(self, spelling: str) -> str:
         if self.skippable and spelling == SKIPPED:
@@ -248,20 +262,25 @@ class Clock(Question):
             return f"{hour % 24:02}:{minute}"
         raise ValueError
 
-    def json_schema(self) -> dict[str, Any]:
+    def shape(self) -> dict[str, Any]:
         return {"type": "string", "pattern": self._pattern, "x-clock": {"skippable": self.skippable}}
 
     def columns(self, name: str) -> list[str]:
         return [f"{name}={part}" for part in ("sin", "cos", SKIPPED)[: 2 + self.skippable]]
 
-    @cached_property
-    def _points(self) -> dict[str | None, Sequence[float]]:
-        """Times lie on a circle, so that 00:30 is an hour after 23:30. A skipped meal is its centre."""
-        points: dict[str | None, Sequence[float]] = {None: [math.nan] * 3, SKIPPED: [0.0, 0.0, 1.0]}
-        for minute in range(24 * 60):
-            angle = math.tau * minute / (24 * 60)
-            points[f"{minute // 60:02}:{minute % 60:02}"] = [math.sin(angle), math.cos(angle), 0.0]
-        return {time: point[: 2 + self.skippable] for time, point in points.items()}
+    @property
+    def encode(self) -> Encoder:
+        return _time_or_skipped if self.skippable else _time
 
-    def encode(self, answer: Any) -> Sequence[float]:
-        return self._points[answer]
+
+@cache
+def _time(time: str | None) -> bytes:
+    """Times lie on a circle, so that 00:30 is an hour after 23:30."""
+    angle = math.nan if time is None else math.tau * (60 * int(time[:2]) + int(time[3:])) / (24 * 60)
+    return _packed(math.sin(angle), math.cos(angle))
+
+
+@cache
+def _time_or_skipped(time: str | None) -> bytes:
+    """A skipped meal is the circle's centre."""
+    return _packed(0, 0, 1) if time == SKIPPED else _time(time) + _packed(math.nan if time is None else 0)

@@ -1,11 +1,12 @@
-"""The shapes of replies that every task shares."""
+"""The shapes of replies, for callers in Python and for OpenAPI."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from weighpoint.errors import FieldError
+from weighpoint.growth import Category
+from weighpoint.model import ModelInfo
 
 
 def when_it_applies(description: str) -> Any:
@@ -15,13 +16,6 @@ def when_it_applies(description: str) -> Any:
 
 class Result(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-@dataclass(frozen=True)
-class ModelInfo:
-    name: str
-    version: str
-    trained_on: str
 
 
 class Baseline(Result):
@@ -51,3 +45,45 @@ class Rejection(Result):
     """In place of a reply, for one item of many that could not be scored."""
 
     errors: list[FieldError]
+
+
+class BmiForAge(Result):
+    """Against the WHO 2007 growth reference."""
+
+    z: float
+    percentile: float
+    category: Category
+
+
+class WeightRange(Result):
+    """At the person's height, both ends included. An open end is null."""
+
+    min_kg: float | None
+    max_kg: float | None
+
+
+class ObesityLevelExplanation(Explanation):
+    level_weight: WeightRange | None = when_it_applies("For an adult: the weights of the predicted level.")
+    normal_weight: WeightRange | None = when_it_applies("For an adult: the weights that count as normal.")
+
+
+class ObesityLevelReply(Reply):
+    bmi: float
+    bmi_for_age: BmiForAge | None = when_it_applies("Under 18.")
+    explanation: ObesityLevelExplanation | None = when_it_applies("With `explain`.")
+
+
+class DietAdherenceReply(Reply):
+    unanswered: list[str] = Field(description="The factors that were left out, and so counted as unknown.")
+
+
+class ObesityRiskReply(Reply):
+    elevated: bool = Field(description="Whether the probability of `obese` reaches the screening threshold.")
+    threshold: float
+
+
+REPLIES: dict[str, type[Reply]] = {
+    "obesity-level": ObesityLevelReply,
+    "diet-adherence": DietAdherenceReply,
+    "obesity-risk": ObesityRiskReply,
+}

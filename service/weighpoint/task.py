@@ -1,11 +1,11 @@
-"""A task: one form, its labels and its reply. Every door is written against this alone."""
+"""A task: one form and its labels. Every door is written against this alone."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from weighpoint.form import Form
-from weighpoint.replies import Reply
+from weighpoint.card import Card
+from weighpoint.form import Form, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,14 +13,13 @@ class Task:
     name: str
     title: str
     description: str
-    form: type[Form]
+    form: Form
     labels: Mapping[str, str]
     """Each label, in order, with its wording."""
-    reply: type[Reply]
     default_model: str
     baseline: Mapping[str, Any]
     """The made-up person that explanations compare with."""
     examples: Mapping[str, Mapping[str, Any]]
     """Made-up people, by description."""
-    verdicts: tuple[str, ...] = ()
-    """Fields of the reply that a door with room only for a prediction must carry too."""
+    verdicts: Mapping[str, Callable[[Matrix, Card], Matrix]] = field(default_factory=dict)
+    """Fields of the reply that follow from the probabilities, and that every door carries beside the prediction."""

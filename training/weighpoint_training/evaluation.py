@@ -11,7 +11,7 @@ from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
 
 from weighpoint.card import Metric
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.models.catalogue import Estimator
 

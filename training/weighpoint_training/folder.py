@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
-from weighpoint.card import FORMAT_VERSION, Card, Description, Reference
+from weighpoint.card import FORMAT_VERSION, Card, Description, Reference, Span
 from weighpoint.errors import WeighpointError
-from weighpoint.model import Graph, Matrix, Model, feature_matrix
-from weighpoint.predictor import PREVIOUS
+from weighpoint.folders import PREVIOUS
+from weighpoint.form import Matrix
+from weighpoint.model import Graph, Model
 from weighpoint.task import Task
 from weighpoint_training.export import export
 from weighpoint_training.models.catalogue import Estimator
@@ -39,7 +41,7 @@ class Candidate:
 def write(task: Task, candidate: Candidate, out: Path) -> Path:
     if candidate.fault:
         raise FailedGate(f"{task.name}/{candidate.name} was not written: {candidate.fault}.")
-    examples = feature_matrix(task.form.read(answers) for answers in task.examples.values())
+    examples = task.form.features(list(map(task.form.read, task.examples.values())))
     onnx = export(candidate.estimator, np.concatenate([candidate.unseen[:PARITY_ROWS], examples]))
     card = _card(task, candidate, onnx, Graph(onnx).run(examples))
 
@@ -48,7 +50,8 @@ def write(task: Task, candidate: Candidate, out: Path) -> Path:
     draft.mkdir(parents=True)
     try:
         (draft / "model.onnx").write_bytes(onnx)
-        (draft / "card.json").write_text(card.model_dump_json(indent=1) + "\n", "utf-8")
+        written = msgspec.json.encode(card, enc_hook=lambda number: number.item())  # NumPy's own types
+        (draft / "card.json").write_bytes(msgspec.json.format(written, indent=1) + b"\n")
         Model.load(task, draft, candidate.name)
         # No system call swaps two folders everywhere, so readers fall back on the previous one meanwhile.
         previous = folder.with_name(PREVIOUS.format(candidate.name))
@@ -64,13 +67,13 @@ def write(task: Task, candidate: Candidate, out: Path) -> Path:
 
 def _card(task: Task, candidate: Candidate, onnx: bytes, outputs: Matrix) -> Card:
     sha256, features = hashlib.sha256(onnx).hexdigest(), task.form.feature_names()
-    ranges = {
+    ranges: dict[str, Span] = {
         name: (np.floor(10 * float(np.nanmin(seen))) / 10, np.ceil(10 * float(np.nanmax(seen))) / 10)
         for name, seen in zip(features, candidate.seen.T, strict=True)
         if name in candidate.description.factors and not np.isnan(seen).all()
     }
     return Card(
-        **dict(candidate.description),
+        **msgspec.structs.asdict(candidate.description),
         format_version=FORMAT_VERSION,
         task=task.name,
         name=candidate.name,

@@ -7,14 +7,14 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
-import chardet
 from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from weighpoint.errors import InvalidAnswers, UnusableFile
@@ -37,8 +37,11 @@ class Table:
     rows: Iterator[Row]
     lines: int
 
-    def answers(self, cells: Sequence[Any]) -> dict[str, Any]:
-        return {name: cells[position] for name, position in self.positions.items()}
+    def picker(self, names: Iterable[str]) -> Callable[[list[Any]], tuple[Any, ...]]:
+        """From a row to its cells under these names, with `None` for want of a column."""
+        places = [self.positions.get(name, -1) for name in names]
+        pick = itemgetter(*places)
+        return (lambda cells: pick([*cells, None])) if -1 in places else pick
 
 
 @contextmanager
@@ -69,6 +72,10 @@ def _blocks(file: Any) -> Iterator[bytes]:
 def _decoded(file: IO[bytes]) -> io.TextIOWrapper:
     telling = next((block for block in _blocks(file) if not block.isascii() or b"\0" in block), b"")
     file.seek(0)
+    if not telling:
+        return io.TextIOWrapper(file, "utf-8", newline="")
+    import chardet  # takes as long as scoring 1,000 rows
+
     return io.TextIOWrapper(file, chardet.detect(telling, include_encodings=ENCODINGS)["encoding"], newline="")
 
 

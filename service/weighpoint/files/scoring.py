@@ -1,18 +1,16 @@
 """Scoring a file, a chunk at a time."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from weighpoint.errors import InvalidAnswers, UnusableFile
 from weighpoint.files.columns import Columns
-from weighpoint.files.reader import open_table
+from weighpoint.files.reader import Row, open_table
 from weighpoint.files.writer import open_writer
-from weighpoint.model import Model
-from weighpoint.predictor import chunks
+from weighpoint.model import Model, chunks, sift
 
 
 @dataclass
@@ -28,31 +26,50 @@ class Tally:
 
 
 def score_file(model: Model, source: Path, output: Path | None, renames: Sequence[str] = ()) -> Tally:
-    form, verdicts = model.task.form, model.task.verdicts
+    form = model.task.form
     if output and output.exists() and source.is_file() and output.samefile(source):
         raise UnusableFile("The output would overwrite the input. Give it another name.")
-    ours = ["prediction", *(f"probability_{label}" for label in model.labels), *verdicts, "error"]
-    blank: list[Any] = [None] * (len(ours) - 1)
+    ours = ["prediction", *(f"probability_{label}" for label in model.labels), *model.task.verdicts, "error"]
     with (
         open_table(source, Columns(form.required, form.wire_name).renamed(renames)) as table,
         open_writer(output, table.header, ours) as write,
-        tqdm(total=table.lines, unit=" rows", unit_scale=True, leave=False, disable=None) as progress,
     ):
         tally = Tally([name for name in form.questions if name not in table.positions])
-        for chunk in chunks(table.rows):
-            lines, rows, problems = map(list, zip(*chunk, strict=True))
-            added = []
-            for problem, (_, result) in zip(problems, model.answer_each(map(table.answers, rows)), strict=True):
-                if problem or "errors" in result:
-                    added.append([*blank, problem or str(InvalidAnswers(result["errors"]))])
-                    tally.failed += 1
-                else:
-                    added.append(
-                        [result["prediction"], *result["probabilities"].values(), *map(result.get, verdicts), None]
-                    )
-                    tally.scored += 1
-            write(rows, added)
-            progress.update(lines[-1] - progress.n)
+        pick = table.picker(form.questions)
+        for chunk in _with_progress(chunks(table.rows), table.lines):
+            _, rows, problems = zip(*chunk, strict=True)
+            columns = _our_columns(model, map(pick, rows), problems)
+            write(rows, columns)
+            scored = columns[-1].count(None)
+            tally.scored += scored
+            tally.failed += len(rows) - scored
         if not tally.scored + tally.failed:
             raise UnusableFile("The file has a header and no rows.")
     return tally
+
+
+def _our_columns(model: Model, given: Iterable[Sequence[Any]], problems: Sequence[str | None]) -> list[list[Any]]:
+    """The prediction, the probabilities and the verdicts, which are empty where the last column has an error."""
+    people, rejected = sift(model.check, given)
+    scores = model.score(people)
+    columns: list[list[Any]] = [scores.predictions, *scores.probabilities.T.tolist(), *scores.verdicts.values()]
+    errors = list(problems)
+    for place, faults in rejected.items():
+        errors[place] = errors[place] or str(InvalidAnswers(faults))
+        for column in columns:
+            column.insert(place, None)
+    if any(problems):  # answers that have shifted may well look valid
+        columns = [[None if error else cell for cell, error in zip(column, errors, strict=True)] for column in columns]
+    return [*columns, errors]
+
+
+def _with_progress(chunked: Iterable[list[Row]], lines: int) -> Iterator[list[Row]]:
+    if not sys.stderr.isatty():
+        yield from chunked
+        return
+    from tqdm import tqdm  # takes as long as scoring 1,000 rows
+
+    with tqdm(total=lines, unit=" rows", unit_scale=True, leave=False) as bar:
+        for chunk in chunked:
+            yield chunk
+            bar.update(chunk[-1][0] - bar.n)

@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -22,9 +22,9 @@ STREAMS = {Path("/dev"), Path("/dev/fd")}
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@](?!(?<=[+-])[0-9]+([.,][0-9]+)?\Z)")
 FORMULA_SIGNS = "=+-@\t\r"
 
-Rows = list[list[Any]]
-Write = Callable[[Rows, Rows], None]
-"""Takes rows of the user's own cells, and our cells for each."""
+Rows = Sequence[list[Any]]
+Write = Callable[[Rows, list[list[Any]]], None]
+"""Takes rows of the user's own cells, and our columns to go beside them."""
 
 
 @contextmanager
@@ -81,15 +81,20 @@ def _harmless(rows: Rows) -> bool:
     return not any(sign in text for sign in FORMULA_SIGNS)
 
 
+def _spelled(column: list[Any]) -> list[Any]:
+    """Numbers as text, all in one call: `csv` takes five times as long over them."""
+    return to_json(column)[1:-1].decode().replace("null", "").split(",") if float in map(type, column) else column
+
+
 def _csv(file: IO[bytes], theirs: list[str], ours: list[str]) -> Write:
-    def write(own: Rows, added: Rows) -> None:
+    def write(own: Rows, added: list[list[Any]]) -> None:
         if not _harmless(own):
             own = [list(map(_inert, cells)) for cells in own]
         text = io.StringIO()
-        csv.writer(text).writerows(map(list.__add__, own, added))
+        csv.writer(text).writerows(zip(*zip(*own, strict=True), *map(_spelled, added), strict=True))
         file.write(text.getvalue().encode())
 
-    write([[*theirs]], [[*ours]])
+    write([theirs], [[heading] for heading in ours])
     return write
 
 
@@ -97,8 +102,8 @@ def _json_lines(file: IO[bytes], theirs: list[str], ours: list[str]) -> Write:
     taken = set(ours)
     keys = [_unused(heading, taken) for heading in theirs] + ours
 
-    def write(own: Rows, added: Rows) -> None:
-        records = (dict(zip(keys, cells, strict=True)) for cells in map(list.__add__, own, added))
+    def write(own: Rows, added: list[list[Any]]) -> None:
+        records = (dict(zip(keys, cells, strict=True)) for cells in zip(*zip(*own, strict=True), *added, strict=True))
         file.writelines(to_json(record, inf_nan_mode="strings") + b"\n" for record in records)
 
     return write

@@ -3,7 +3,9 @@
 import asyncio
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.openapi.docs import get_swagger_ui_html
@@ -15,7 +17,6 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from weighpoint import __version__
-from weighpoint.card import Card
 from weighpoint.errors import InvalidAnswers, WeighpointError, field_error
 from weighpoint.form import MAX_FIELDS, MAX_NAME
 from weighpoint.replies import Result
@@ -24,7 +25,7 @@ from weighpoint.server.gateway import Gateway
 from weighpoint.server.problems import Refusal, problem_response
 from weighpoint.server.service import Service
 from weighpoint.server.settings import Settings
-from weighpoint.server.task_routes import add_task_routes
+from weighpoint.server.task_routes import add_task_routes, reference
 from weighpoint.tasks import TASKS
 
 PAGE = Path(__file__).with_name("page")
@@ -105,18 +106,22 @@ def _add_models(app: FastAPI, service: Service) -> None:
     async def list_models() -> Models:
         summaries = [
             ModelSummary(
+                task=task,
                 default=name == TASKS[task].default_model,
-                **model.card.model_dump(include=set(ModelSummary.model_fields)),
+                summary=model.card.summary,
+                **vars(model.info),
             )
             for task, models in service.predictor.models.items()
             for name, model in models.items()
         ]
         return Models(models=summaries)
 
-    @app.get("/models/{task}/{name}", operation_id="get_card", tags=["models"])
-    async def get_card(task: str, name: str) -> Card:
+    a_card: Any = {200: {"content": {"application/json": {"schema": reference("Card")}}}}
+
+    @app.get("/models/{task}/{name}", operation_id="get_card", tags=["models"], responses=a_card)
+    async def get_card(task: str, name: str) -> Response:
         """What a model was trained on, whom it covers, how well it does, and its limits."""
-        return service.predictor.model(task, name).card
+        return Response(msgspec.json.encode(service.predictor.model(task, name).card), media_type="application/json")
 
 
 def _add_operations(app: FastAPI, service: Service) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import nullcontext
 from typing import Any
 
-import orjson
+import msgspec
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
@@ -50,7 +50,11 @@ class BatchResponse(Response):
             separator = b""
             async for answered in self.lane.in_turns(items, self.explain):
                 await send(
-                    {"type": "http.response.body", "body": separator + orjson.dumps(answered)[1:-1], "more_body": True}
+                    {
+                        "type": "http.response.body",
+                        "body": separator + msgspec.json.encode(answered)[1:-1],
+                        "more_body": True,
+                    }
                 )
                 separator = b","
             await send({"type": "http.response.body", "body": b"]}"})

@@ -6,7 +6,7 @@ own URL through the same gateway checks and the same lane, and hands all else to
 
 from time import perf_counter
 
-import orjson
+import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from weighpoint.server.lane import Lane, Reply
@@ -89,7 +89,7 @@ class ExpressProtocol(LimitedProtocol):
                 self._as_bytes(problem, b"x-request-id: %s\r\n%s" % (self._id, closing)),
             )
         else:
-            body, date = orjson.dumps(reply), self.server_state.default_headers[0][1]
+            body, date = msgspec.json.encode(reply), self.server_state.default_headers[0][1]
             status, message = 200, OK % (date, len(body), self._id, closing, body)
         if not self.transport.is_closing():
             self.transport.write(message)

@@ -6,8 +6,7 @@ from typing import Any
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.explanation import results
-from weighpoint.model import Model
-from weighpoint.predictor import chunks
+from weighpoint.model import Model, chunks
 from weighpoint.server.metrics import ModelMetrics
 
 ITEMS_PER_TURN = 128  # a few milliseconds
@@ -41,8 +40,8 @@ class Lane:
         items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
         outcomes: Sequence[Reply | Exception]
         try:
-            answered = self.model.answer_each(items, self._watcher)
-            outcomes = [result if form else InvalidAnswers(result["errors"]) for form, result in answered]
+            answered = results(self.model, items, watcher=self._watcher)
+            outcomes = [InvalidAnswers(result["errors"]) if "errors" in result else result for result in answered]
         except Exception as error:
             outcomes = [error] * len(items)
         for deliver, outcome in zip(waiting, outcomes, strict=True):

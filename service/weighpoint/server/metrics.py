@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
 
-from weighpoint.model import Matrix, Model
+from weighpoint.form import Matrix
+from weighpoint.model import Model
 
 REQUESTS = Counter("weighpoint_requests", "Requests answered.", ["route", "status"])
 LATENCY = Histogram(

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import msgspec
 from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 
+from weighpoint.card import Card
 from weighpoint.fhir import QuestionnaireResponse
+from weighpoint.replies import REPLIES
 from weighpoint.server.gateway import PUBLIC
 from weighpoint.server.problems import FHIR_JSON, PROBLEM_JSON, Problem
 from weighpoint.server.task_routes import reference
@@ -26,15 +29,15 @@ def openapi(app: FastAPI) -> dict[str, Any]:
         return app.openapi_schema
     document = FastAPI.openapi(app)
     schemas = document["components"]["schemas"]
-    models: list[Any] = [Problem, QuestionnaireResponse, *(task.form for task in TASKS.values())]
     _, read_by_us = models_json_schema(
-        [(model, "validation") for model in models], ref_template=reference("{model}")["$ref"]
+        [(model, "validation") for model in (Problem, QuestionnaireResponse)], ref_template=reference("{model}")["$ref"]
     )
-    schemas |= read_by_us["$defs"]
+    _, cards = msgspec.json.schema_components([Card], ref_template=reference("{name}")["$ref"])
+    schemas |= read_by_us["$defs"] | cards | {task.form.name: task.form.json_schema() for task in TASKS.values()}
     for unused in ("HTTPValidationError", "ValidationError"):
         del schemas[unused]
     for task in TASKS.values():
-        schemas[task.reply.__name__]["properties"]["prediction"]["enum"] = list(task.labels)
+        schemas[REPLIES[task.name].__name__]["properties"]["prediction"]["enum"] = list(task.labels)
 
     document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     for path, operations in document["paths"].items():

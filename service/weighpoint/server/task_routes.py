@@ -4,17 +4,17 @@ Bodies are read by the task's form, not by FastAPI, so that every door validates
 """
 
 import asyncio
+from types import GenericAlias
 from typing import Annotated, Any
 
-import orjson
+import msgspec
 from fastapi import FastAPI, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
-from pydantic_core import to_json
 
 from weighpoint import fhir
 from weighpoint.errors import InvalidAnswers
 from weighpoint.form import parse_json
-from weighpoint.replies import Rejection, Result
+from weighpoint.replies import REPLIES, Rejection, Result
 from weighpoint.server.batch import BatchResponse
 from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.service import Service
@@ -45,7 +45,7 @@ def _takes(schema: dict[str, Any], media_type: str = "application/json", **more:
 
 
 def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asyncio.Semaphore) -> None:
-    name, form, stem = (task.name.replace("-", "_"), task.form.__name__, task.form.__name__.removesuffix("Form"))
+    name, form, stem = (task.name.replace("-", "_"), task.form.name, task.form.name.removesuffix("Form"))
     examples = {title: {"value": answers} for title, answers in task.examples.items()}
     about = {"x-task": {"name": task.name, "title": task.title, "labels": list(task.labels.items())}}
 
@@ -55,7 +55,7 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         summary=task.title,
         description=task.description,
         tags=["predict"],
-        response_model=task.reply,
+        response_model=REPLIES[task.name],
         openapi_extra=_takes(reference(form), examples=examples) | about,
     )
     async def predict(request: Request, options: Annotated[Options, Query()]) -> Response:
@@ -66,11 +66,11 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
                 raise InvalidAnswers(reply["errors"])
         else:
             reply = await lane.answer(answers)
-        return Response(orjson.dumps(reply), media_type="application/json")
+        return Response(msgspec.json.encode(reply), media_type="application/json")
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
     batch = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
-    results: Any = list[task.reply | Rejection]  # type: ignore[name-defined]
+    results: Any = GenericAlias(list, REPLIES[task.name] | Rejection)
 
     @app.post(
         f"/predict/{task.name}/batch",
@@ -99,7 +99,7 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         **as_fhir,
     )
     async def questionnaire() -> Response:
-        return FhirResponse(to_json(fhir.questionnaire(task)))
+        return FhirResponse(msgspec.json.encode(fhir.questionnaire(task)))
 
     @app.post(
         f"/fhir/{task.name}/$assess",
@@ -113,4 +113,4 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         lane = service.lane(task.name, choice.model)
         response = fhir.QuestionnaireResponse.read(parse_json(request.scope["body"]))
         reply = await lane.answer(response.answers(task.form))
-        return FhirResponse(to_json(fhir.risk_assessment(task, reply, response), inf_nan_mode="null"))
+        return FhirResponse(msgspec.json.encode(fhir.risk_assessment(task, reply, response)))

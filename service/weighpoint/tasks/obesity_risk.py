@@ -1,34 +1,29 @@
 """The chance that someone has obesity now, from the survey without height and weight."""
 
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from weighpoint.card import Card
-from weighpoint.form import Form
+from weighpoint.form import Answers, Form, Matrix
 from weighpoint.questions import Number
-from weighpoint.replies import Reply
 from weighpoint.task import Task
-from weighpoint.tasks.habits import COMMON_HABITS, Habits, sex_question
+from weighpoint.tasks.habits import COMMON_HABITS, HABITS, sex_question
+
+YOUNG_ADULT = {"Gender": sex_question("Female", "Male"), "Age": Number("How old are you?", 16, 40, "years")}
 
 
-class YoungAdult(Form):
-    sex: Annotated[str, sex_question("Female", "Male")] = Field(alias="Gender")
-    age: Annotated[float, Number("How old are you?", 16, 40, "years")] = Field(alias="Age")
+def _threshold(card: Card) -> float:
+    return 0.5 if card.threshold is None else card.threshold
 
 
-class ObesityRiskForm(Habits, YoungAdult):
+def _elevated(probabilities: Matrix, card: Card) -> Matrix:
+    return probabilities[:, card.labels.index("obese")] >= _threshold(card)
+
+
+class ObesityRiskForm(Form):
     """The 14 answers of the obesity survey that need no scale or height rod."""
 
-    def complete(self, reply: dict[str, Any], card: Card) -> None:
-        threshold = 0.5 if card.threshold is None else card.threshold
-        reply["elevated"] = reply["probabilities"]["obese"] >= threshold
-        reply["threshold"] = threshold
-
-
-class ObesityRiskReply(Reply):
-    elevated: bool = Field(description="Whether the probability of `obese` reaches the screening threshold.")
-    threshold: float
+    def complete(self, answers: Answers, reply: dict[str, Any], card: Card) -> None:
+        reply["threshold"] = _threshold(card)
 
 
 OBESITY_RISK = Task(
@@ -39,14 +34,13 @@ OBESITY_RISK = Task(
         "Latin American respondents. The prediction is nearly always not obese, so read `elevated`: a prompt "
         "to be weighed, and no diagnosis."
     ),
-    form=ObesityRiskForm,
+    form=ObesityRiskForm(YOUNG_ADULT | HABITS),
     labels={"not_obese": "Not obese", "obese": "Obese"},
-    reply=ObesityRiskReply,
     default_model="screen",
     baseline={"Gender": "Female", "Age": 21, **COMMON_HABITS},
     examples={
         "Man, 34": {"Gender": "Male", "Age": 34, **COMMON_HABITS, "FAF": 0, "MTRANS": "Automobile"},
         "Woman, 19": {"Gender": "Female", "Age": 19, **COMMON_HABITS, "family_history_with_overweight": "no"},
     },
-    verdicts=("elevated",),
+    verdicts={"elevated": _elevated},
 )

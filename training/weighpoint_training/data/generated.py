@@ -5,7 +5,7 @@ import pandas as pd
 
 from weighpoint import growth
 from weighpoint.questions import Choice, Number
-from weighpoint.tasks.habits import Habits
+from weighpoint.tasks.habits import HABITS
 from weighpoint.tasks.obesity_level import CUT_OFFS, HEIGHT, OBESITY_LEVEL
 from weighpoint_training.data import survey
 from weighpoint_training.data.sample import LABEL, Sample
@@ -27,7 +27,7 @@ def people(count: int, seed: int) -> pd.DataFrame:
         "Weight": bmi * height**2,
     }
     respondents = survey.respondents()
-    for name, question in Habits.questions.items():
+    for name, question in HABITS.items():
         # Drawn one answer at a time, so no real row is copied. Some are from the whole range that the
         # form allows, since respondents gave no fractions, and some options hardly at all.
         if isinstance(question, Number):

@@ -10,7 +10,6 @@ import numpy as np
 from weighpoint.errors import InvalidAnswers, UnusableFile
 from weighpoint.files.columns import Columns
 from weighpoint.files.reader import as_text, open_table
-from weighpoint.model import feature_matrix
 from weighpoint.questions import NO, YES, plain
 from weighpoint.task import Task
 from weighpoint_training.data.sample import Sample
@@ -35,18 +34,19 @@ class OwnFile:
             [*task.form.required, target],
             lambda heading: target if plain(heading) == plain(target) else task.form.wire_name(heading),
         )
-        forms, outcomes, problems = [], [], []
+        people, outcomes, problems = [], [], []
         with open_table(self.path, columns.renamed(self.renames)) as table:
             if absent := [name for name in task.form.questions if name not in table.positions]:
                 print(f"Left out, for want of a column (see --column): {', '.join(absent)}.", file=sys.stderr)
+            pick = table.picker([*task.form.questions, target])
             for line, cells, problem in table.rows:
-                answers = table.answers(cells)
+                *answers, outcome = pick(cells)
                 faults = [problem] if problem else []
-                outcomes.append(spellings.get(plain(as_text(answers.pop(target)))))
+                outcomes.append(spellings.get(plain(as_text(outcome))))
                 if outcomes[-1] is None:
                     faults.append(f"{target}: Must be one of: {allowed}.")
                 try:
-                    forms.append(task.form.read(answers))
+                    people.append(task.form.check(answers))
                 except InvalidAnswers as invalid:
                     faults.append(str(invalid))
                 if faults:
@@ -56,10 +56,10 @@ class OwnFile:
             more = f"\n... and {len(problems) - LINES_SHOWN} more" if len(problems) > LINES_SHOWN else ""
             raise UnusableFile(f"Bad rows in {self.path}: {len(problems)}. Mend or remove them.\n{shown}{more}")
         counts = {label: outcomes.count(index) for index, label in enumerate(labels)}
-        if len(forms) < MIN_ROWS:
-            raise UnusableFile(f"Too few rows: {self.path} has {len(forms)}, and training needs {MIN_ROWS}.")
+        if len(people) < MIN_ROWS:
+            raise UnusableFile(f"Too few rows: {self.path} has {len(people)}, and training needs {MIN_ROWS}.")
         if scarce := [f"{count} of {label}" for label, count in counts.items() if count < MIN_PER_LABEL]:
             raise UnusableFile(
                 f"Training needs {MIN_PER_LABEL} rows of every class, and {self.path} has {', '.join(scarce)}."
             )
-        return Sample(feature_matrix(forms), np.array(outcomes))
+        return Sample(task.form.features(people), np.array(outcomes))

@@ -8,8 +8,7 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from weighpoint.errors import InvalidAnswers
-from weighpoint.form import Form
-from weighpoint.model import Matrix, feature_matrix
+from weighpoint.form import Matrix
 from weighpoint.task import Task
 
 LABEL = "label"
@@ -35,10 +34,6 @@ def accepted(task: Task, people: pd.DataFrame) -> pd.DataFrame:
     return people[[is_valid(answers) for answers in answers_of(task, people)]].reset_index(drop=True)
 
 
-def forms_of(task: Task, people: pd.DataFrame) -> list[Form]:
-    return [task.form.read(answers) for answers in answers_of(task, people)]
-
-
 @dataclass(frozen=True)
 class Sample:
     features: Matrix
@@ -46,7 +41,8 @@ class Sample:
 
     @classmethod
     def of(cls, task: Task, people: pd.DataFrame) -> "Sample":
-        return cls(feature_matrix(forms_of(task, people)), people[LABEL].to_numpy(int))
+        features = task.form.features(list(map(task.form.read, answers_of(task, people))))
+        return cls(features, people[LABEL].to_numpy(int))
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from tqdm import tqdm
 
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 from weighpoint_training.models.catalogue import Classifier, Estimator
 
 FLOOR = 1e-4

@@ -14,7 +14,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 
 Estimator = Any
 NETWORKS = ("abilstm", "bilstm", "lstm", "rnn", "cnn", "tabnet")

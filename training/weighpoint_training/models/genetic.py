@@ -8,7 +8,7 @@ import pygad
 from sklearn.model_selection import StratifiedKFold
 from tqdm import tqdm
 
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.models.catalogue import Estimator
 from weighpoint_training.models.masked import Masked, factor_of, factors_of

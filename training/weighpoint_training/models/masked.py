@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 from weighpoint_training.models.catalogue import Classifier, Estimator
 
 

@@ -21,6 +21,8 @@ SUMMARIES = {
     "knn": "The three nearest training rows, under a learned metric. The model holds those rows.",
 }
 GENERATED_ROWS = {"abilstm": 60_000, "random-forest": 20_000, "logistic": 30_000, "knn": 1200}
+FOR_BANDS = {"abilstm": {"units": 2, "updates": 16_000}}
+"""Bands of one feature need less room than a user's own labels may, and half the units run twice as fast."""
 NHANES = "measured adults, NHANES 2017-2018"
 
 
@@ -46,7 +48,7 @@ def accuracy_by_level_and_sex(estimator: Estimator, rows: Sample, data: str) -> 
 
 def _on_generated(name: str) -> Candidate:
     train, fresh = generated.sample(GENERATED_ROWS[name], seed=0), generated.sample(50_000, seed=1)
-    estimator = LEVEL_MODELS[name]().fit(train.features, train.labels)
+    estimator = LEVEL_MODELS[name]().set_params(**FOR_BANDS.get(name, {})).fit(train.features, train.labels)
     right = Predictions.of(estimator, fresh).right
     adults = Sample.of(TASK, survey.respondents().query("Age >= 18"))
     description = Description(

@@ -7,7 +7,7 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import Pipeline
 
 from weighpoint.card import Description
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 from weighpoint.tasks.obesity_risk import OBESITY_RISK as TASK
 from weighpoint_training.data import survey
 from weighpoint_training.data.sample import Sample, accepted

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import confusion_matrix
 
-from weighpoint.model import Matrix
+from weighpoint.form import Matrix
 from weighpoint.tasks.obesity_level import LEVELS
 from weighpoint_training import report
 from weighpoint_training.data import nhanes, survey
