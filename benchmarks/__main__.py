@@ -1,9 +1,15 @@
 import argparse
 
-from benchmarks import doors, servers
+from benchmarks import bulk, servers, single, stages
 from benchmarks.harness import HERE
 
-PARTS = {"servers": lambda: servers.compare(rounds=3, seconds=4), "bulk": doors.bulk, "requests": doors.requests}
+PARTS = {
+    "servers": lambda: servers.compare(rounds=3, seconds=4),
+    "stages": stages.stages,
+    "bulk": bulk.doors,
+    "files": bulk.files,
+    "requests": single.requests,
+}
 RESULTS = HERE.parent / "docs/performance"
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Needs Linux, two idle cores, and wrk.")

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from tests.support import free_port
+from tests.support import MAN, free_port
 
 HERE = Path(__file__).parent
 WEIGHPOINT = Path(sys.executable).with_name("weighpoint")
@@ -23,6 +24,25 @@ SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
 
 def pinned(core, *command):
     return ["taskset", "-c", *map(str, [core, *command])]
+
+
+@contextmanager
+def on_core(core):
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {core})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def seconds(work, repeats):
+    def once():
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    return statistics.median(once() for _ in range(repeats))
 
 
 @dataclass
@@ -63,17 +83,23 @@ def running(command, path, body, variables=()):
             process.wait()
 
 
+def serving():
+    return running([WEIGHPOINT, "serve", "--port", "{port}"], "/predict/obesity-level", MAN)
+
+
 def _answers(http, url, body):
     with suppress(httpx.TransportError):
         return http.post(url, json=body).status_code == 200
 
 
-def wrk(url, bodies, connections, seconds, status=200, word="prediction"):
+def wrk(url, bodies, connections, seconds, status=200, word="prediction", framing="length"):
     with tempfile.NamedTemporaryFile("w") as file:
         file.writelines(json.dumps(body) + "\n" for body in bodies)
         file.flush()
         options = ["-t1", f"-c{connections}", f"-d{seconds}", "--timeout", "10s", "-s", HERE / "load.lua"]
-        printed = subprocess.check_output(pinned(LOAD_CORE, "wrk", *options, url, "--", file.name, status, word))
+        printed = subprocess.check_output(
+            pinned(LOAD_CORE, "wrk", *options, url, "--", file.name, status, word, framing)
+        )
     result = json.loads(printed.splitlines()[-1])
     if result["failed"]:
         raise RuntimeError(f"{result['failed']} requests to {url} failed")

@@ -3,10 +3,15 @@ local requests, turn, threads = {}, 0, {}
 
 function setup(thread) table.insert(threads, thread) end
 
+local function post(body, framing)
+  local headers = { ["Content-Type"] = "application/json" }
+  if framing ~= "chunked" then return wrk.format("POST", nil, headers, body) end
+  headers["Transfer-Encoding"] = "chunked"
+  return wrk.format("POST", nil, headers) .. string.format("%x\r\n%s\r\n0\r\n\r\n", #body, body)
+end
+
 function init(args)
-  for body in io.lines(args[1]) do
-    table.insert(requests, wrk.format("POST", nil, { ["Content-Type"] = "application/json" }, body))
-  end
+  for body in io.lines(args[1]) do table.insert(requests, post(body, args[4])) end
   expected_status, word, wrong = tonumber(args[2]), args[3], 0
 end
 
@@ -22,6 +27,7 @@ end
 function done(summary, latency)
   local errors = summary.errors
   local failed = threads[1]:get("wrong") + errors.connect + errors.read + errors.write + errors.timeout
-  print(string.format('{"rate": %f, "median": %f, "p99": %f, "failed": %d}',
-    1e6 * summary.requests / summary.duration, latency:percentile(50) / 1e3, latency:percentile(99) / 1e3, failed))
+  print(string.format('{"requests": %d, "rate": %f, "median": %f, "p99": %f, "failed": %d}',
+    summary.requests, 1e6 * summary.requests / summary.duration,
+    latency:percentile(50) / 1e3, latency:percentile(99) / 1e3, failed))
 end

@@ -8,7 +8,7 @@ from shared import BATCH, PORT, answer
 
 class Level(MLModel):
     async def predict(self, payload):
-        replies = [orjson.dumps(reply).decode() for reply in answer(map(orjson.loads, payload.inputs[0].data))]
+        replies = [orjson.dumps(reply).decode() for reply in answer(map(str.encode, payload.inputs[0].data))]
         output = ResponseOutput(name="reply", shape=[len(replies)], datatype="BYTES", data=replies)
         return InferenceResponse(model_name=self.name, outputs=[output])
 

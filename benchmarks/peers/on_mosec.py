@@ -7,7 +7,7 @@ from shared import BATCH, answer
 
 class Level(Worker):
     def deserialize(self, data):
-        return orjson.loads(data)
+        return bytes(data)  # the form reads JSON itself, which is quicker
 
     def forward(self, data):
         return answer(data) if BATCH > 1 else answer([data])[0]

@@ -1,0 +1,91 @@
+"""Many rows at once, on one core: from Python, over HTTP, and in files."""
+
+import io
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+
+import httpx
+import pandas as pd
+
+from benchmarks.harness import LOAD_CORE, SERVER_CORE, WEIGHPOINT, on_core, pinned, seconds, serving
+from benchmarks.people import people
+from tests.support import as_csv
+from weighpoint import Predictor
+from weighpoint.tasks import TASKS
+
+LEVEL, DIET = TASKS["obesity-level"], TASKS["diet-adherence"]
+# A child's peak memory starts from its parent's, so the parent must be small.
+WATCH = (
+    "import resource, subprocess, sys, time; start = time.perf_counter(); subprocess.check_call(sys.argv[1:]); "
+    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def _score(task, content, repeats):
+    """The whole command's seconds and peak megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, "in")).write_bytes(content)
+        score = [WEIGHPOINT, "score", task.name, source, "-o", Path(folder, "out.csv")]
+        command = pinned(SERVER_CORE, sys.executable, "-c", WATCH, *score)
+        runs = [subprocess.check_output(command, stderr=subprocess.DEVNULL).split() for _ in range(repeats)]
+    return statistics.median(float(took) for took, _ in runs), max(int(peak) for _, peak in runs) * 1024 / 1e6
+
+
+def _doors(task, count, predictor, url):
+    distinct = list(people(task, min(count, 50_000)))
+    rows, repeats = list(islice(cycle(distinct), count)), 5 if count <= 10_000 else 1
+    model = predictor.model(task.name)
+    features = task.form.features(list(map(model.read, distinct)))
+    with on_core(SERVER_CORE):
+        rates = {"bare onnxruntime": len(features) / seconds(lambda: model.graph.run(features), 5)}
+        rates["predict_many"] = count / seconds(lambda: predictor.predict_many(task.name, rows), repeats)
+    if count <= 10_000:
+        body = json.dumps({"items": rows})
+        with httpx.Client(trust_env=False, timeout=60) as http, on_core(LOAD_CORE):
+            rates["batch route"] = count / seconds(
+                lambda: http.post(f"{url}/predict/{task.name}/batch", content=body).raise_for_status(), repeats
+            )
+    took, peak = _score(task, as_csv(rows).encode(), repeats)
+    rates["score"] = count / took
+    return {
+        "task": task.name,
+        "rows": count,
+        **{door: int(round(rate, -2)) for door, rate in rates.items()},
+        "score MB": round(peak),
+    }
+
+
+def doors():
+    """Rows a second."""
+    sizes = [(task, 10_000) for task in TASKS.values()] + [(LEVEL, 1_000_000)]
+    with serving() as server:
+        return pd.DataFrame(_doors(task, count, Predictor(), server.url) for task, count in sizes)
+
+
+def files():
+    """`score` on files as people save them."""
+    adults, draw = list(people(LEVEL, 10_000, seed=1)), random.Random(1)
+    named = [{"id": f"A-{number}", "name": "José", "date": "2026-01-02"} | row for number, row in enumerate(adults)]
+    gappy = [
+        row | {name: "" for name in row if name not in DIET.form.required and draw.random() < 0.4}
+        for row in people(DIET, 10_000, seed=1)
+    ]
+    workbook = io.BytesIO()
+    pd.DataFrame(adults).to_excel(workbook, index=False)
+    kinds = {
+        "CSV of one row": (LEVEL, as_csv(adults[:1]).encode()),
+        "CSV": (LEVEL, as_csv(adults).encode()),
+        "CSV in lower case": (LEVEL, as_csv(adults).lower().encode()),
+        "CSV with semicolons and decimal commas": (LEVEL, as_csv(adults, delimiter=";").replace(".", ",").encode()),
+        "CSV with ids, accented names and dates": (LEVEL, as_csv(named).encode()),
+        "CSV for diet-adherence, 40% of optional cells blank": (DIET, as_csv(gappy).encode()),
+        "JSON Lines": (LEVEL, "\n".join(map(json.dumps, adults)).encode()),
+        "Excel": (LEVEL, workbook.getvalue()),
+    }
+    return pd.DataFrame({"file": kind, "seconds": round(_score(*given, 5)[0], 2)} for kind, given in kinds.items())
