@@ -15,6 +15,7 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
+from hypothesis import strategies as st
 
 from weighpoint.tasks import TASKS
 
@@ -27,6 +28,13 @@ PEOPLE = {LEVEL: MAN, DIET: PATIENT, RISK: YOUNG}
 
 # Prints a command's peak memory in KiB. It is a small parent, since a child's peak starts at its parent's size.
 PEAK = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]); print(r.getrusage(-1).ru_maxrss)"
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.just(10**400),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=3,
+)
 
 
 def program(name):

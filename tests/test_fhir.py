@@ -1,10 +1,14 @@
+import json
+
 import pytest
 from fhir.resources.R4B.operationoutcome import OperationOutcome
 from fhir.resources.R4B.questionnaire import Questionnaire
 from fhir.resources.R4B.questionnaireresponse import QuestionnaireResponse
 from fhir.resources.R4B.riskassessment import RiskAssessment
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.support import LEVEL, MAN, PEOPLE, as_fhir
+from tests.support import ANYTHING, LEVEL, MAN, PEOPLE, as_fhir
 from weighpoint.tasks import TASKS
 
 HABITS = as_fhir({name: answer for name, answer in MAN.items() if name not in ("Height", "Weight")})
@@ -53,8 +57,8 @@ def test_the_questionnaire_filled_in_gives_a_valid_assessment(server, task):
     assert response.headers["content-type"] == "application/fhir+json"
     assert assessment.subject.reference == "Patient/7"
     assert assessment.method.coding[0].code == TASKS[task].default_model
-    given = {each.outcome.coding[0].code: float(each.probabilityDecimal) for each in assessment.prediction}
-    assert given == server.predict(task, PEOPLE[task]).json()["probabilities"]
+    chances = {each.outcome.coding[0].code: float(each.probabilityDecimal) for each in assessment.prediction}
+    assert chances == server.predict(task, PEOPLE[task]).json()["probabilities"]
 
 
 def test_units_convert_and_loinc_codes_stand_for_names(server):
@@ -89,3 +93,21 @@ def test_a_bad_unit_does_not_hide_other_errors(server):
 
 def test_an_unknown_task_is_an_operation_outcome(server):
     assert OperationOutcome.model_validate(server.http.get("/fhir/Questionnaire/x").json()).issue[0].code == "not-found"
+
+
+@given(st.sampled_from(["valueDecimal", "valueString", "valueCoding", "valueQuantity", "item"]), ANYTHING, ANYTHING)
+def test_any_answer_or_subject_is_assessed_or_refused(server, kind, value, subject):
+    def status(document):
+        return server.http.post(f"/fhir/{LEVEL}/$assess", content=json.dumps(document)).status_code
+
+    document = as_fhir(MAN)
+    assert status(document | {"subject": {"display": subject}}) == 200
+    document["item"][1]["answer"] = [{kind: value}]
+    assert status(document) in (200, 422)
+
+
+def test_deep_nesting_is_refused(server):
+    groups = '{"linkId": "g", "item": [' * 300 + "]}" * 300
+    document = f'{{"resourceType": "QuestionnaireResponse", "item": [{groups}]}}'
+    [issue] = server.http.post(f"/fhir/{LEVEL}/$assess", content=document).json()["issue"]
+    assert "recursion limit" in issue["diagnostics"]

@@ -2,8 +2,10 @@ import csv
 import datetime
 import io
 import json
+import os
 import subprocess
 import sys
+import termios
 
 import openpyxl
 import pytest
@@ -55,6 +57,7 @@ def outcomes(rows):
     "content",
     [
         CLEAN,
+        as_csv(ROWS, delimiter="|"),
         as_csv(ROWS, delimiter="\t").encode("utf-16"),
         CLEAN.encode("utf-16-le"),
         as_csv([{"Visit\nnotes": ""} | row for row in ROWS]),
@@ -66,7 +69,7 @@ def outcomes(rows):
         "\n".join(map(json.dumps, ROWS)),
         workbook([["Notes"]], [["Survey"], [], *cells(ROWS), []]),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_as_people_save_it(score, content):
     rows = score(content)
@@ -90,6 +93,37 @@ def test_a_bad_row_keeps_its_place_and_its_cells(score):
     assert first["MTRANS"] == "Sometimes,Public_Transportation"
     assert (first["prediction"], second["prediction"]) == ("", "Normal_Weight")
     assert "Line 2" in score(json.dumps(MAN) + "\n{oops\n")[1]["error"]
+
+
+@given(st.lists(st.sampled_from([18, 25, 40, 41, "shifted"]), min_size=1, max_size=6))
+def test_each_row_gets_its_own_result_among_bad_ones(score, predictor, ages):
+    people = [YOUNG | {"Age": 30, "MTRANS": "Bike;x"} if age == "shifted" else YOUNG | {"Age": age} for age in ages]
+    rows = score(as_csv(people).replace(";", ","), RISK)
+    for row, result in zip(rows, predictor.predict_many(RISK, people), strict=True):
+        if hasattr(result, "errors"):
+            assert row["error"]
+            assert row["prediction"] == row["probability_obese"] == row["elevated"] == ""
+        else:
+            assert float(row["probability_obese"]) == result.probabilities["obese"]
+            assert (row["elevated"], row["error"]) == (str(result.elevated), "")
+
+
+def test_a_plain_file_loads_no_library_that_it_does_not_need():
+    finished = run("python", "-X", "importtime", "-m", "weighpoint", "score", LEVEL, "-", input=as_csv([MAN]))
+    loaded = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
+    assert "Obesity_Type_III" in finished.stdout
+    assert loaded & {"chardet", "fastapi", "onnxruntime", "pydantic", "tqdm"} == {"onnxruntime"}
+
+
+def test_a_terminal_is_shown_progress():
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [BIN / "weighpoint", "score", LEVEL, "-"]
+    scored = subprocess.check_output(command, input=CLEAN.encode(), stderr=terminal)
+    assert scored.count(b"\n") == 3
+    assert b"rows/s" in os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
 
 
 def test_cells_that_may_have_shifted_are_not_scored(score):

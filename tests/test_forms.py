@@ -6,15 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import DIET, LEVEL, MAN, PATIENT, PEOPLE, RISK, YOUNG
+from tests.support import ANYTHING, DIET, LEVEL, MAN, PATIENT, PEOPLE, RISK, YOUNG
 from weighpoint import InvalidAnswers
 from weighpoint.tasks import TASKS
-
-ANYTHING = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.just(10**400),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
-    max_leaves=3,
-)
 
 
 def errors(task, answers):
@@ -57,6 +51,7 @@ def test_names_are_respelled_too():
     respelled = {name.replace("_with_overweight", "").upper() + " ": answer for name, answer in MAN.items()}
     assert TASKS[LEVEL].form.read(respelled) == TASKS[LEVEL].form.read(MAN)
     assert "twice" in errors(LEVEL, MAN | {"age": 50})["#/Age"]
+    assert errors(LEVEL, MAN | {"age": 50, "CAEC": "x"}).keys() == {"#/Age", "#/CAEC"}
 
 
 @pytest.mark.parametrize(
@@ -65,6 +60,8 @@ def test_names_are_respelled_too():
         (LEVEL, "Age", math.nan, "5 to 120"),
         (LEVEL, "Age", "inf", "5 to 120"),
         (LEVEL, "FCVC", True, "1 to 3"),
+        (LEVEL, "FCVC", np.True_, "1 to 3"),
+        (LEVEL, "CAEC", "F", "Frequently"),
         (LEVEL, "Height", 18, "90 to 250 cm"),
         (LEVEL, "Height", "180 m", "2.5 m"),
         (LEVEL, "Height", "1.8 cm", "250 cm"),
@@ -93,6 +90,12 @@ def test_every_bad_field_is_named_at_once():
     assert errors(RISK, YOUNG | {"Weight": 80}).keys() == {"#/Weight"}
 
 
+@pytest.mark.parametrize(("weight", "possible"), [(9.94, False), (9.96, True), (100.04, True), (100.06, False)])
+def test_a_bmi_is_possible_if_it_rounds_to_within_the_limits(predictor, weight, possible):
+    [result] = predictor.predict_many(LEVEL, [MAN | {"Height": 1, "Weight": weight}])
+    assert hasattr(result, "bmi") == possible
+
+
 def test_the_single_have_no_years_married():
     assert errors(DIET, PATIENT | {"marital_status": "single"}).keys() == {"#/years_married"}
 
@@ -113,9 +116,9 @@ def test_times_lie_on_a_circle():
 
 
 def test_optional_answers_may_be_null_in_the_schema():
-    properties = TASKS[DIET].form.json_schema()["properties"]
-    assert properties["job"]["type"] == ["string", "null"]
-    assert properties["sex"]["type"] == "string"
+    schema = TASKS[DIET].form.json_schema()
+    nullable = {name for name, each in schema["properties"].items() if "null" in each["type"]}
+    assert nullable == PATIENT.keys() - schema["required"]
 
 
 @given(st.sampled_from(list(TASKS)), st.data())

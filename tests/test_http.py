@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import DIET, LEVEL, MAN, PEOPLE, Server, run
+from tests.support import DIET, LEVEL, MAN, PEOPLE, Server, as_fhir, run
 from weighpoint.tasks import TASKS
 
 BODY = json.dumps(MAN)
@@ -84,22 +84,35 @@ def test_a_batch_has_limits(server):
     assert server.http.post(f"/predict/{LEVEL}/batch", json=[MAN]).status_code == 422
 
 
-@pytest.mark.parametrize("answers", [MAN, MAN | {"Age": 0}])
-def test_the_express_path_and_the_app_answer_alike(server, answers):
-    body, headers = json.dumps(answers).encode(), {"X-Request-ID": "same"}
-    express, chunked = (
-        server.http.post(f"/predict/{LEVEL}", content=each, headers=headers) for each in (body, iter([body]))
-    )
-    assert (express.status_code, express.content) == (chunked.status_code, chunked.content)
-    assert {**express.headers, "date": ""} == {**chunked.headers, "date": ""}
+@pytest.mark.parametrize("answers", [MAN, MAN | {"Age": 0}, {}])
+@pytest.mark.parametrize(
+    ("path", "wrap"), [("/predict/{}", dict), ("/fhir/{}/$assess", as_fhir), ("/fhir/{}/$assess", dict)]
+)
+def test_the_express_path_and_the_app_answer_alike(server, answers, path, wrap):
+    def sent(content, **headers):
+        response = server.http.post(path.format(LEVEL), content=content, headers={"X-Request-ID": "same", **headers})
+        return response.status_code, response.content, {**response.headers, "date": ""}
+
+    body = json.dumps(wrap(answers)).encode()
+    by_the_app = sent(body, Origin="https://app.example")
+    assert sent(body) == by_the_app
+    assert sent(iter([body[:9], body[9:]])) == by_the_app
+    assert sent(iter([body[:1], *[b" " * 5000] * 8, body[1:]])) == by_the_app  # handed over part-way
 
 
-@given(st.lists(st.sampled_from(["", "?model=knn", "?explain=0"]), min_size=1, max_size=6), st.integers(1, 900))
+@given(
+    st.lists(st.tuples(st.sampled_from(["", "?model=knn", "?explain=0"]), st.booleans()), min_size=1, max_size=6),
+    st.integers(1, 900),
+)
 def test_pipelined_requests_keep_their_order_however_they_are_cut(server, queries, piece):
     stream = ""
-    for index, query in enumerate(queries):
+    for index, (query, chunked) in enumerate(queries):
         body = json.dumps(MAN | {"Height": 1, "Weight": 20 + index})
-        stream += f"POST /predict/{LEVEL}{query} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+        stream += f"POST /predict/{LEVEL}{query} HTTP/1.1\r\n" + (
+            f"Transfer-Encoding: chunked\r\n\r\n{len(body):x}\r\n{body}\r\n0\r\n\r\n"
+            if chunked
+            else f"Content-Length: {len(body)}\r\n\r\n{body}"
+        )
     stream += "GET /health/live HTTP/1.0\r\n\r\n"
     with server.connect() as connection, connection.makefile() as replies:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,11 +1,12 @@
 """A form: questions in order, read from a mapping or from JSON, and turned into features."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, cycle
 from operator import add, call, itemgetter
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import SchemaValidator, core_schema, from_json
@@ -72,13 +73,24 @@ class Form:
     def read(self, given: object) -> Answers:
         """The answers in a mapping, or in JSON bytes. Raises `InvalidAnswers`, naming every bad field."""
         if type(given) is bytes:
-            given = parse_json(given)
+            try:
+                plainly = self._decode(given)
+            except ValueError:
+                given = parse_json(given)
+            else:
+                return self.check(msgspec.structs.astuple(plainly))
         if not (type(given) is dict or isinstance(given, Mapping)) or len(given) > MAX_FIELDS:
             raise InvalidAnswers.at(None, f"Must be an object with the fields: {', '.join(self.questions)}.")
         in_order = {**self._blank, **given}
         if len(in_order) == len(self._blank):
-            return self.check(in_order.values())
+            return self.check([*in_order.values()])
         return self._read_respelled(given)
+
+    @cached_property
+    def _decode(self) -> Callable[[bytes], msgspec.Struct]:
+        """JSON with the standard names goes straight into their order."""
+        fields = [(name, str | float | int | bool | None, None) for name in self.questions]
+        return msgspec.json.Decoder(msgspec.defstruct(self.name, fields, forbid_unknown_fields=True, gc=False)).decode
 
     def _read_respelled(self, given: Mapping[Any, object]) -> Answers:
         named: dict[str, object] = {}
@@ -92,14 +104,14 @@ class Form:
             else:
                 named[name] = answer
         try:
-            answers = self.check((self._blank | named).values())
+            answers = self.check([*(self._blank | named).values()])
         except InvalidAnswers as invalid:
             errors = invalid.errors + errors
         if errors:
             raise InvalidAnswers(errors)
         return answers
 
-    def check(self, given: Collection[object]) -> Answers:
+    def check(self, given: Sequence[object]) -> Answers:
         """As `read`, for one value for each question, in order."""
         answers = self._validate(given)
         if _INVALID not in answers:
@@ -111,7 +123,7 @@ class Form:
         raise InvalidAnswers(self._errors(given, answers))
 
     @cached_property
-    def _validate(self) -> Callable[[Collection[object]], Answers]:
+    def _validate(self) -> Callable[[Sequence[object]], Answers]:
         """A bad answer is marked, not raised, so that rules can still judge the good ones."""
         schemas = [
             core_schema.with_default_schema(

@@ -1,7 +1,7 @@
 """One trained model: an ONNX graph with its card, and the path from answers to replies."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -96,7 +96,7 @@ class Model:
         """The answers in a mapping or in JSON, if they are valid and this model covers the person."""
         return self._covered(self.task.form.read(given))
 
-    def check(self, given: Collection[object]) -> Answers:
+    def check(self, given: Sequence[object]) -> Answers:
         """As `read`, for one value for each question, in order."""
         return self._covered(self.task.form.check(given))
 

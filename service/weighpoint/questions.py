@@ -75,7 +75,8 @@ class Question(ABC):
         def read(answer: object) -> object:
             if isinstance(answer, list | dict):
                 raise ValueError
-            spelling = "" if answer is None else plain(str(answer))
+            text = "" if answer is None else str(answer)
+            spelling = text and plain(text)
             return None if optional and spelling in UNANSWERED else self.respell(spelling)
 
         respelled = core_schema.no_info_plain_validator_function(read)
@@ -154,12 +155,8 @@ class Flag(Choice):
         super().__init__(text, {False: "No", True: "Yes"}, spellings)
 
     def standard(self) -> CoreSchema:
-        words = [
-            case(word)
-            for word in ("true", "false", "yes", "no", "1", "0")
-            for case in (str.lower, str.title, str.upper)
-        ]
-        from_text = core_schema.chain_schema([core_schema.literal_schema(words), core_schema.bool_schema()])
+        words = core_schema.literal_schema(["true", "false", "True", "False", "TRUE", "FALSE", "yes", "no", "1", "0"])
+        from_text = core_schema.chain_schema([words, core_schema.bool_schema()])
         return core_schema.tagged_union_schema({bool: core_schema.bool_schema(), str: from_text}, type)
 
     def shape(self) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from weighpoint.files.columns import HEADER_WITHIN, Columns
 from weighpoint.form import parse_json
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+DELIMITERS = ",;\t|"
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_WORKBOOK_BYTES = 100 * 2**20  # a sheet is held in memory whole
 MAX_COLUMNS = 2000
@@ -93,26 +94,22 @@ def _text(text: io.TextIOWrapper, columns: Columns) -> Table:
     return Table(header, columns.locate(header), rows, lines)
 
 
-def _possible_headers(head: list[str]) -> Iterator[tuple[int, str]]:
-    """Line indexes with their delimiters. Each is sniffed from its own line: titles and decimal commas mislead."""
-    filled = [number for number, line in enumerate(head) if line.strip()]
-    yield filled[0], ","
-    import clevercsv  # takes as long as scoring 5,000 rows, and a plain file never needs it
-
-    for number in filled:
-        dialect = clevercsv.Detector().detect(head[number][:4096].replace("\0", ""), delimiters=list(",;\t|"))
-        yield number, (dialect and dialect.delimiter) or ","
+def _find_header(head: list[str], columns: Columns) -> tuple[int, str]:
+    """The line and the delimiter that give most of the form's columns. Titles and decimal commas mislead a sniffer."""
+    fewest, found = sys.maxsize, (0, ",")
+    for number in (number for number, line in enumerate(head) if line.strip()):
+        below = "".join(head[number:])[: csv.field_size_limit()]  # a heading may wrap
+        for delimiter in DELIMITERS:
+            header = next(csv.reader(io.StringIO(below, ""), delimiter=delimiter, skipinitialspace=True))
+            if not (missing := len(columns.missing(header))):
+                return number, delimiter
+            if missing < fewest:
+                fewest, found = missing, (number, delimiter)
+    return found
 
 
 def _delimited(text: IO[str], head: list[str], columns: Columns) -> tuple[list[str], Iterator[Row]]:
-    fewest, start, delimiter = sys.maxsize, 0, ","
-    for number, sniffed in _possible_headers(head):
-        below = io.StringIO("".join(head[number:])[: csv.field_size_limit()], "")  # a heading may wrap
-        missing = len(columns.missing(next(csv.reader(below, delimiter=sniffed, skipinitialspace=True))))
-        if missing < fewest:
-            fewest, start, delimiter = missing, number, sniffed
-        if not fewest:
-            break
+    start, delimiter = _find_header(head, columns)
 
     def records() -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(islice(text, start, None), delimiter=delimiter, skipinitialspace=True, strict=True)

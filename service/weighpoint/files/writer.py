@@ -67,18 +67,14 @@ def _whole_or_nothing(path: Path | None) -> Iterator[IO[bytes]]:
         draft.replace(path)
 
 
-def _inert(cell: object) -> str:
-    text = as_text(cell)
-    return "'" + text if FORMULA.match(text) else text
-
-
-def _harmless(rows: Rows) -> bool:
-    """Whether all is text with no sign of a formula. One search of a whole chunk spares one of each cell."""
+def _inert(column: Sequence[Any]) -> Sequence[str]:
     try:
-        text = "".join(map("".join, rows))
+        text = "".join(column)
     except TypeError:
-        return False
-    return not any(sign in text for sign in FORMULA_SIGNS)
+        return _inert(list(map(as_text, column)))
+    if not any(map(text.__contains__, FORMULA_SIGNS)):  # one search of a whole column spares one of each cell
+        return column
+    return ["'" + cell if FORMULA.match(cell) else cell for cell in column]
 
 
 def _spelled(column: list[Any]) -> list[Any]:
@@ -88,10 +84,8 @@ def _spelled(column: list[Any]) -> list[Any]:
 
 def _csv(file: IO[bytes], theirs: list[str], ours: list[str]) -> Write:
     def write(own: Rows, added: list[list[Any]]) -> None:
-        if not _harmless(own):
-            own = [list(map(_inert, cells)) for cells in own]
-        text = io.StringIO()
-        csv.writer(text).writerows(zip(*zip(*own, strict=True), *map(_spelled, added), strict=True))
+        text, columns = io.StringIO(), [*map(_inert, zip(*own, strict=True)), *map(_spelled, added)]
+        csv.writer(text).writerows(zip(*columns, strict=True))
         file.write(text.getvalue().encode())
 
     write([theirs], [[heading] for heading in ours])

@@ -6,6 +6,8 @@ from typing import Any
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.explanation import results
+from weighpoint.fhir.outcomes import risk_assessment
+from weighpoint.fhir.response import answers_in, read_response
 from weighpoint.model import Model, chunks
 from weighpoint.server.metrics import ModelMetrics
 
@@ -13,6 +15,7 @@ ITEMS_PER_TURN = 128  # a few milliseconds
 
 Reply = dict[str, Any]
 Deliver = Callable[[Reply | Exception], object]
+Submit = Callable[[bytes, Deliver], None]
 
 
 class Lane:
@@ -29,6 +32,14 @@ class Lane:
         if not self._waiting:
             asyncio.get_running_loop().call_soon(self._gather)
         self._waiting.append(deliver)
+
+    def submit_fhir(self, document: bytes, deliver: Deliver) -> None:
+        """As `submit`, from a QuestionnaireResponse to a RiskAssessment. Raises `InvalidAnswers` if it is none."""
+        task, response = self.model.task, read_response(document)
+        self.submit(
+            answers_in(response, task.form),
+            lambda reply: deliver(reply if isinstance(reply, Exception) else risk_assessment(task, reply, response)),
+        )
 
     def _gather(self) -> None:
         if len(self._waiting) > 1:  # busy: one more turn lets in those that would otherwise wait out a whole run
@@ -47,13 +58,6 @@ class Lane:
         for deliver, outcome in zip(waiting, outcomes, strict=True):
             deliver(outcome)
 
-    async def answer(self, answers: object) -> Reply:
-        delivered: asyncio.Future[Reply | Exception] = asyncio.Future()
-        self.submit(answers, lambda outcome: None if delivered.cancelled() else delivered.set_result(outcome))
-        if isinstance(outcome := await delivered, Exception):
-            raise outcome
-        return outcome
-
     async def in_turns(self, items: Sequence[object], explain: bool) -> AsyncIterator[list[Reply]]:
         """Long work in slices. All of it together gets one slice per turn, so other requests pass between."""
         for chunk in chunks(items, 1 if explain else ITEMS_PER_TURN):
@@ -61,3 +65,11 @@ class Lane:
                 answered = results(self.model, chunk, explain, self._watcher)
                 await asyncio.sleep(0)
             yield answered
+
+
+async def reply_to(submit: Submit, body: bytes) -> Reply:
+    delivered: asyncio.Future[Reply | Exception] = asyncio.Future()
+    submit(body, lambda outcome: None if delivered.cancelled() else delivered.set_result(outcome))
+    if isinstance(outcome := await delivered, Exception):
+        raise outcome
+    return outcome

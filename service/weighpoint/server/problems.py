@@ -8,7 +8,7 @@ from pydantic_core import to_json
 from starlette.responses import Response
 
 from weighpoint.errors import FieldError, InvalidAnswers, WeighpointError
-from weighpoint.fhir import operation_outcome
+from weighpoint.fhir.outcomes import operation_outcome
 from weighpoint.replies import Result, when_it_applies
 
 PROBLEM_JSON, FHIR_JSON = "application/problem+json", "application/fhir+json"

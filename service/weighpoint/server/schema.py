@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 from fastapi import FastAPI
-from pydantic.json_schema import models_json_schema
+from pydantic import TypeAdapter
 
 from weighpoint.card import Card
-from weighpoint.fhir import QuestionnaireResponse
+from weighpoint.fhir.response import QuestionnaireResponse
 from weighpoint.replies import REPLIES
 from weighpoint.server.gateway import PUBLIC
 from weighpoint.server.problems import FHIR_JSON, PROBLEM_JSON, Problem
@@ -29,8 +29,9 @@ def openapi(app: FastAPI) -> dict[str, Any]:
         return app.openapi_schema
     document = FastAPI.openapi(app)
     schemas = document["components"]["schemas"]
-    _, read_by_us = models_json_schema(
-        [(model, "validation") for model in (Problem, QuestionnaireResponse)], ref_template=reference("{model}")["$ref"]
+    _, read_by_us = TypeAdapter.json_schemas(
+        [(each, "validation", TypeAdapter(each)) for each in (Problem, QuestionnaireResponse)],
+        ref_template=reference("{model}")["$ref"],
     )
     _, cards = msgspec.json.schema_components([Card], ref_template=reference("{name}")["$ref"])
     schemas |= read_by_us["$defs"] | cards | {task.form.name: task.form.json_schema() for task in TASKS.values()}

@@ -3,17 +3,28 @@
 import asyncio
 import gc
 import signal
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from types import FrameType
 
 from weighpoint.errors import WeighpointError
 from weighpoint.predictor import Predictor
 from weighpoint.server import metrics
-from weighpoint.server.lane import Lane
+from weighpoint.server.lane import Lane, Submit
 from weighpoint.server.logs import logger
+from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.settings import Settings
-from weighpoint.tasks import TASKS
+
+
+@dataclass(frozen=True, slots=True)
+class Shortcut:
+    """What the express path needs to know of a URL."""
+
+    route: str
+    lane: Lane
+    submit: Submit
+    media_type: bytes
 
 
 class Service:
@@ -31,16 +42,17 @@ class Service:
         self._lanes = {
             model: Lane(model, self._turn) for models in predictor.models.values() for model in models.values()
         }
-        self.shortcuts = {
-            (f"/predict/{task}" + (f"?model={name}" if name else "")).encode(): (
-                f"/predict/{task}",
-                self.lane(task, name),
-            )
-            for task in TASKS
-            for name in (None, *predictor.models[task])
-            if not self.settings.tracing  # spans are made by middleware
-        }
-        """For the express path: the route and lane of each plain URL."""
+        self.shortcuts = {} if self.settings.tracing else dict(self._shortcuts())  # spans are made by middleware
+
+    def _shortcuts(self) -> Iterator[tuple[bytes, Shortcut]]:
+        for task, models in self.predictor.models.items():
+            for name in (None, *models):
+                lane, query = self.lane(task, name), f"?model={name}" if name else ""
+                for shortcut in (
+                    Shortcut(f"/predict/{task}", lane, lane.submit, b"application/json"),
+                    Shortcut(f"/fhir/{task}/$assess", lane, lane.submit_fhir, FHIR_JSON.encode()),
+                ):
+                    yield (shortcut.route + query).encode(), shortcut
 
     def lane(self, task: str, model: str | None) -> Lane:
         return self._lanes[self.predictor.model(task, model)]

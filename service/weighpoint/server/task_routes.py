@@ -11,11 +11,12 @@ import msgspec
 from fastapi import FastAPI, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from weighpoint import fhir
 from weighpoint.errors import InvalidAnswers
-from weighpoint.form import parse_json
+from weighpoint.fhir.outcomes import SCALE
+from weighpoint.fhir.questionnaire import questionnaire
 from weighpoint.replies import REPLIES, Rejection, Result
 from weighpoint.server.batch import BatchResponse
+from weighpoint.server.lane import reply_to
 from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.service import Service
 from weighpoint.server.settings import MAX_BATCH_ITEMS, MAX_EXPLAINED_ITEMS
@@ -65,7 +66,7 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
             if "errors" in reply:
                 raise InvalidAnswers(reply["errors"])
         else:
-            reply = await lane.answer(answers)
+            reply = await reply_to(lane.submit, answers)
         return Response(msgspec.json.encode(reply), media_type="application/json")
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
@@ -98,19 +99,17 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         summary=f"{task.title}: the Questionnaire",
         **as_fhir,
     )
-    async def questionnaire() -> Response:
-        return FhirResponse(msgspec.json.encode(fhir.questionnaire(task)))
+    async def get_questionnaire() -> Response:
+        return FhirResponse(msgspec.json.encode(questionnaire(task)))
 
     @app.post(
         f"/fhir/{task.name}/$assess",
         operation_id=f"assess_{name}",
         summary=f"{task.title}: a RiskAssessment",
-        description=fhir.SCALE,
+        description=SCALE,
         openapi_extra=_takes(reference("QuestionnaireResponse"), FHIR_JSON),
         **as_fhir,
     )
     async def assess(request: Request, choice: Annotated[ModelChoice, Query()]) -> Response:
         lane = service.lane(task.name, choice.model)
-        response = fhir.QuestionnaireResponse.read(parse_json(request.scope["body"]))
-        reply = await lane.answer(response.answers(task.form))
-        return FhirResponse(msgspec.json.encode(fhir.risk_assessment(task, reply, response)))
+        return FhirResponse(msgspec.json.encode(await reply_to(lane.submit_fhir, request.scope["body"])))
