@@ -50,5 +50,7 @@ def test_a_plain_install_serves_without_training_libraries(tmp_path, source):
 
 
 def test_the_server_does_not_import_the_file_readers():
-    code = "import sys, weighpoint.cli, weighpoint.server.process; print({'clevercsv', 'chardet'} & {*sys.modules})"
+    code = (
+        "import sys, weighpoint.cli, weighpoint.server.process; print({'python_calamine', 'chardet'} & {*sys.modules})"
+    )
     assert run("python", "-c", code).stdout == "set()\n"

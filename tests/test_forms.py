@@ -1,5 +1,7 @@
 import json
 import math
+from enum import Enum
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -30,6 +32,8 @@ def errors(task, answers):
         (LEVEL, "Height", "1,62", 1.62),
         (LEVEL, "Weight", "80 kg", 80),
         (LEVEL, "Weight", np.float32(80), 80),
+        (LEVEL, "Weight", Fraction(161, 2), 80.5),
+        (LEVEL, "NCP", Enum("Meals", {"THREE": 3}, type=int).THREE, 3),
         (DIET, "smokes", "Yes", True),
         (DIET, "smokes", 0, False),
         (DIET, "wake_time", "7:05", "07:05"),
@@ -90,7 +94,7 @@ def test_every_bad_field_is_named_at_once():
     assert errors(RISK, YOUNG | {"Weight": 80}).keys() == {"#/Weight"}
 
 
-@pytest.mark.parametrize(("weight", "possible"), [(9.94, False), (9.96, True), (100.04, True), (100.06, False)])
+@pytest.mark.parametrize(("weight", "possible"), [(9.94, False), (9.96, True), (100.05, True), (100.06, False)])
 def test_a_bmi_is_possible_if_it_rounds_to_within_the_limits(predictor, weight, possible):
     [result] = predictor.predict_many(LEVEL, [MAN | {"Height": 1, "Weight": weight}])
     assert hasattr(result, "bmi") == possible

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import resource
 from collections import Counter
 from contextlib import suppress
@@ -44,6 +45,18 @@ def test_endless_headers_and_garbage_are_refused(server):
             assert status_of(connection) == 400
 
 
+def test_large_headers_are_refused_behind_another_request(server):
+    with server.connect() as connection, connection.makefile("rb") as replies:
+        connection.sendall(head(len(BODY)) + BODY + head(len(BODY)).replace(b"Host: x", b"X: " + b"a" * 33_000) + BODY)
+        assert re.findall(rb"HTTP/1.1 (\d+)", replies.read()) == [b"200", b"431"]
+
+
+def test_a_fault_in_sending_fhir_is_an_operation_outcome(server):
+    with server.connect() as connection, connection.makefile("rb") as reply:
+        connection.sendall(head(None, f"/fhir/{LEVEL}/$assess") + b"zz\r\n")
+        assert b'"resourceType":"OperationOutcome"' in reply.read()
+
+
 def test_slow_senders_time_out_and_idle_connections_do_not():
     with Server(request_seconds=0.5) as server, server.connect() as idle:
         idle.sendall(head(len(BODY)))
@@ -58,17 +71,25 @@ def test_slow_senders_time_out_and_idle_connections_do_not():
         assert [status_of(idle), status_of(idle)] == [200, 408]
 
 
-def test_overload_sheds_predictions_but_not_probes():
+@pytest.mark.parametrize("path", [f"/predict/{LEVEL}", f"/predict/{LEVEL}/batch", f"/fhir/{LEVEL}/$assess"])
+def test_overload_sheds_predictions_but_not_probes(path):
     with Server(max_in_flight=1) as server:
         with server.connect() as holder:
-            holder.sendall(head(99).replace(b"Host: x", b"Expect: 100-continue"))
-            assert b"100 Continue" in holder.recv(99)
-            assert server.predict(LEVEL, MAN).status_code == 503
+            holder.sendall(head(99, path))
+            until(lambda: server.predict(LEVEL, MAN).status_code == 503)
             assert server.predict(LEVEL, MAN).headers["retry-after"] == "1"
             assert {server.http.get(path).status_code for path in ("/health/live", "/health/ready", "/metrics")} == {
                 200
             }
         until(lambda: server.predict(LEVEL, MAN).status_code == 200)
+        assert f'route="{path}",status="499"}} 1.0' in server.http.get("/metrics").text
+        assert server.http.post(f"/predict/{LEVEL}", content=iter([b" " * 20_000, BODY])).status_code == 200
+
+
+def test_a_missing_key_is_refused_before_the_body_comes():
+    with Server(api_keys="k") as server, server.connect() as connection:
+        connection.sendall(head(99))
+        assert status_of(connection) == 401
 
 
 def test_single_requests_pass_a_long_batch(server):

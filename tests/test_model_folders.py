@@ -27,6 +27,9 @@ def test_own_models_add_and_override(own_models, predictor):
     [
         (lambda folder: (folder / "model.onnx").write_bytes(b"x"), "SHA-256"),
         (lambda folder: (folder / "model.onnx").unlink(), "model.onnx"),
+        (lambda folder: edit_card(folder, threshold="NaN"), "threshold"),
+        (lambda folder: edit_card(folder, threshold=float("nan")), "card.json"),
+        (lambda folder: edit_card(folder, requires={"Age": {"minimun": 18}}), "minimun"),
         (lambda folder: (folder / "card.json").unlink(), "card.json"),
         (lambda folder: (folder / "card.json").write_text("{"), "card.json"),
         (lambda folder: edit_card(folder, format_version=2), "format_version"),

@@ -21,4 +21,4 @@ else:
         """These load Pydantic's model classes, which `weighpoint score` starts sooner without."""
         if name not in __all__:
             raise AttributeError(f"module 'weighpoint' has no attribute {name!r}")
-        return getattr(import_module("weighpoint.predictor"), name)
+        return getattr(import_module("weighpoint.predictor" if name == "Predictor" else "weighpoint.replies"), name)

@@ -26,8 +26,8 @@ def bmi(metres: float, kilograms: float) -> float:
 
 
 def is_possible(metres: float, kilograms: float) -> bool:
-    """Whether the BMI rounds to within the limits."""
-    return LOWEST_BMI - 0.05 < kilograms / (metres * metres) < HIGHEST_BMI + 0.05
+    well_within = LOWEST_BMI < kilograms / (metres * metres) < HIGHEST_BMI  # which spares the rounding
+    return well_within or LOWEST_BMI <= bmi(metres, kilograms) <= HIGHEST_BMI
 
 
 @cache

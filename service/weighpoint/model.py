@@ -69,7 +69,7 @@ class Model:
     def load(cls, task: Task, folder: Path, name: str) -> "Model":
         """Raises `DamagedModel` unless the folder holds the very model that its card describes."""
         try:
-            card = msgspec.json.decode((folder / "card.json").read_bytes(), type=Card, strict=False)
+            card = msgspec.json.decode((folder / "card.json").read_bytes(), type=Card)
             onnx = (folder / "model.onnx").read_bytes()
             if hashlib.sha256(onnx).hexdigest() != card.sha256:
                 raise ValueError("model.onnx does not match the SHA-256 on its card")

@@ -7,7 +7,9 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
 from functools import cache, cached_property
+from numbers import Real
 from typing import Any
 
 from pydantic_core import CoreSchema, core_schema
@@ -25,6 +27,19 @@ as_float32: Encoder = struct.Struct("f").pack
 def plain(text: str) -> str:
     """Text without what typing changes: letter case, outer spaces, a space for an underscore."""
     return "_".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+
+
+def _spelling_of(answer: object) -> str:
+    match answer:
+        case None:
+            return ""
+        case list() | dict():
+            raise ValueError
+        case Enum():
+            return str(answer.value)
+        case Real() if not isinstance(answer, int):
+            return str(float(answer))
+    return str(answer)
 
 
 def _packed(*numbers: float) -> bytes:
@@ -73,9 +88,7 @@ class Question(ABC):
 
     def schema(self, optional: bool) -> CoreSchema:
         def read(answer: object) -> object:
-            if isinstance(answer, list | dict):
-                raise ValueError
-            text = "" if answer is None else str(answer)
+            text = answer if type(answer) is str else _spelling_of(answer)
             spelling = text and plain(text)
             return None if optional and spelling in UNANSWERED else self.respell(spelling)
 

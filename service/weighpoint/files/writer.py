@@ -78,7 +78,7 @@ def _inert(column: Sequence[Any]) -> Sequence[str]:
 
 
 def _spelled(column: list[Any]) -> list[Any]:
-    """Numbers as text, all in one call: `csv` takes five times as long over them."""
+    """A column of floats and gaps as text, all in one call: `csv` takes five times as long over them."""
     return to_json(column)[1:-1].decode().replace("null", "").split(",") if float in map(type, column) else column
 
 

@@ -1,4 +1,4 @@
-"""The express path: a plain prediction, answered from the parser's callbacks.
+"""The express path: a prediction or FHIR assessment, answered from the parser's callbacks.
 
 An ASGI task for each request costs more than the prediction does. This path takes a small POST to a model's
 own URL through the same gateway checks and the same lane, and hands all else to the app.
@@ -9,11 +9,13 @@ from time import perf_counter
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from weighpoint.server.gateway import CLIENT_LEFT
 from weighpoint.server.lane import Reply
+from weighpoint.server.problems import Refusal
 from weighpoint.server.protocol import LimitedProtocol
 from weighpoint.server.service import Shortcut
 
-MAX_BYTES = 16 * 2**10
+MAX_REQUEST_BYTES = 16 * 2**10
 OK = (
     b"HTTP/1.1 200 OK\r\ndate: %s\r\ncontent-type: %s\r\ncontent-length: %d\r\n"
     b"cache-control: no-store\r\nx-request-id: %s\r\n%s\r\n%s"
@@ -31,29 +33,37 @@ class ExpressProtocol(LimitedProtocol):
         if self._waiting:  # pipelined behind one, and replies must keep their order
             self._shortcut.lane.run()
         self.url, self.headers, self.expect_100_continue = b"", [], False
-        self._received = self._received or 1  # begun in the read that ended the last, it still needs a clock
+        self._counted = self._received > 0  # not if it began in the read that ended the last
+        self._received = self._received or 1  # or it would get no clock
         self.scope = None  # type: ignore[assignment]
 
     def on_headers_complete(self) -> None:
-        self._fields = fields = dict(self.headers)
-        self._body = b""
+        self._body, fields = b"", dict(self.headers)
         shortcut = self._gateway.service.shortcuts.get(self.url)
-        if (
+        if not (
             shortcut
             and self.parser.get_method() == b"POST"
-            and int(fields.get(b"content-length", 0)) <= MAX_BYTES
-            and self._received <= MAX_BYTES
+            and (self._received if self._counted else self._header_bytes()) <= MAX_REQUEST_BYTES
+            and int(fields.get(b"content-length", 0)) <= MAX_REQUEST_BYTES
             and fields.keys().isdisjoint((b"expect", b"origin", b"upgrade"))
             and (self.cycle is None or self.cycle.response_complete)
             and not self.flow.write_paused
         ):
-            self._shortcut, self._reading, self._started = shortcut, True, perf_counter()
-        else:
             self._hand_to_app()
+            return
+        self._shortcut, self._reading, self._started = shortcut, True, perf_counter()
+        self._id = self._gateway.enter(fields)
+        try:
+            self._gateway.admit(shortcut.route, fields)
+        except Refusal:
+            self._hand_to_app()  # which can answer before the body has come
 
     def _hand_to_app(self) -> None:
         """With all that has been read of the request."""
-        self._reading, read = False, (self.url, self.headers, self.expect_100_continue)
+        if self._reading:
+            self._reading = False
+            self._gateway.withdraw()
+        read = self.url, self.headers, self.expect_100_continue
         HttpToolsProtocol.on_message_begin(self)
         self.url, self.headers, self.expect_100_continue = read
         self.scope["headers"] = self.headers
@@ -66,7 +76,9 @@ class ExpressProtocol(LimitedProtocol):
             super().on_body(body)
             return
         self._body += body
-        if self._received > MAX_BYTES:  # a chunked body declares no length
+        if (
+            self._received > MAX_REQUEST_BYTES or len(self._body) > MAX_REQUEST_BYTES
+        ):  # a chunked body declares no length
             self._hand_to_app()
 
     def on_message_complete(self) -> None:
@@ -76,9 +88,7 @@ class ExpressProtocol(LimitedProtocol):
         self._reading, self._waiting = False, True
         self._arrived()
         self._keep_alive = self.parser.should_keep_alive() and self.parser.get_http_version() != "1.0"
-        self._id = self._gateway.enter(self._fields)
         try:
-            self._gateway.admit(self._shortcut.route, self._fields)
             self._shortcut.submit(self._body, self._answer)
         except Exception as error:
             self._answer(error)
@@ -98,6 +108,12 @@ class ExpressProtocol(LimitedProtocol):
             if closing:
                 self.transport.close()
         self._gateway.leave(shortcut.route, status, self._started, self._id)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        if self._reading:
+            self._reading = False
+            self._gateway.leave(self._shortcut.route, CLIENT_LEFT, self._started, self._id)
 
     def shutdown(self) -> None:
         if self._waiting:

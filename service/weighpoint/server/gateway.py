@@ -73,6 +73,10 @@ class Gateway:
         given = headers.get(b"x-request-id")
         return given if given and REQUEST_ID.fullmatch(given) else next(self._ids)
 
+    def withdraw(self) -> None:
+        """Undo `enter`, for a request that will enter again."""
+        self._in_flight -= 1
+
     def leave(self, route: str, status: int, started: float, request_id: bytes) -> None:
         self._in_flight -= 1
         seconds = perf_counter() - started

@@ -24,6 +24,7 @@ class LimitedProtocol(HttpToolsProtocol):
     _received = 0
     """Bytes since the last whole request."""
     _used = False
+    url = b""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -69,10 +70,13 @@ class LimitedProtocol(HttpToolsProtocol):
         return True  # so that uvicorn leaves the request to `_feed`
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        if len(self.url) + sum(map(len, chain(*self.headers))) > MAX_HEADER_BYTES:
+        if self._header_bytes() > MAX_HEADER_BYTES:
             self._refuse(431, LARGE_HEADERS)
         else:
             super()._start_asgi_task(cycle, app)
+
+    def _header_bytes(self) -> int:
+        return len(b"".join(chain([self.url], *self.headers)))
 
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
@@ -112,7 +116,7 @@ class LimitedProtocol(HttpToolsProtocol):
     def _refuse(self, status: int, detail: str) -> None:
         answered = self.cycle and self.cycle.scope is self.scope and self.cycle.response_started
         if not answered and not self.transport.is_closing():
-            problem = problem_response(Refusal(status, detail), self.scope.get("path", "") if self.scope else "")
+            problem = problem_response(Refusal(status, detail), self.url.decode("latin-1"))
             self.transport.write(self._as_bytes(problem, b"connection: close\r\n"))
             metrics.REQUESTS.labels("other", status).inc()
         self.transport.close()
