@@ -100,6 +100,15 @@ def test_a_bmi_is_possible_if_it_rounds_to_within_the_limits(predictor, weight, 
     assert hasattr(result, "bmi") == possible
 
 
+def test_an_interrupt_is_not_taken_for_a_bad_answer():
+    class Interrupted:
+        def __str__(self):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        TASKS[LEVEL].form.read(MAN | {"Age": Interrupted()})
+
+
 def test_the_single_have_no_years_married():
     assert errors(DIET, PATIENT | {"marital_status": "single"}).keys() == {"#/years_married"}
 

@@ -13,7 +13,7 @@ from pydantic_core import SchemaValidator, core_schema, from_json
 
 from weighpoint.card import Card
 from weighpoint.errors import FieldError, InvalidAnswers, field_error
-from weighpoint.questions import Question, as_float32, plain
+from weighpoint.questions import INVALID, Question, as_float32, plain
 
 MAX_FIELDS = 64
 MAX_NAME = 64
@@ -21,8 +21,6 @@ MAX_NAME = 64
 Answers = tuple[Any, ...]
 """One person's standard answers, in the order of the questions. Unanswered is `None`."""
 Matrix = NDArray[Any]
-
-_INVALID = object()
 
 
 def parse_json(document: bytes | str) -> Any:
@@ -114,7 +112,7 @@ class Form:
     def check(self, given: Sequence[object]) -> Answers:
         """As `read`, for one value for each question, in order."""
         answers = self._validate(given)
-        if _INVALID not in answers:
+        if INVALID not in answers:
             for pick, rule in self._rules:
                 if not rule.holds(*pick(answers)):
                     break
@@ -124,20 +122,14 @@ class Form:
 
     @cached_property
     def _validate(self) -> Callable[[Sequence[object]], Answers]:
-        """A bad answer is marked, not raised, so that rules can still judge the good ones."""
-        schemas = [
-            core_schema.with_default_schema(
-                question.schema(optional=name not in self.required), default=_INVALID, on_error="default"
-            )
-            for name, question in self.questions.items()
-        ]
-        return SchemaValidator(core_schema.tuple_schema([*schemas])).validate_python
+        schemas = [question.schema(optional=name not in self.required) for name, question in self.questions.items()]
+        return SchemaValidator(core_schema.tuple_schema(schemas)).validate_python
 
     def _errors(self, given: Iterable[object], answers: Answers) -> list[FieldError]:
         details = {
             name: f"Is required. {question.allowed}" if value is None else question.allowed
             for (name, question), value, answer in zip(self.questions.items(), given, answers, strict=True)
-            if answer is _INVALID
+            if answer is INVALID
         }
         for pick, rule in self._rules:
             if details.keys().isdisjoint(rule.fields) and not rule.holds(*pick(answers)):

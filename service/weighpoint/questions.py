@@ -14,6 +14,7 @@ from typing import Any
 
 from pydantic_core import CoreSchema, core_schema
 
+INVALID = object()
 SKIPPED = "skipped"
 UNANSWERED = frozenset({"", "unknown", "na", "n/a", "null"})
 YES = ("yes", "y", "true", "1", "1.0")
@@ -87,10 +88,15 @@ class Question(ABC):
         return as_float32
 
     def schema(self, optional: bool) -> CoreSchema:
+        """A bad answer gives `INVALID`, and raises nothing, so that a form can still judge the good ones together."""
+
         def read(answer: object) -> object:
-            text = answer if type(answer) is str else _spelling_of(answer)
-            spelling = text and plain(text)
-            return None if optional and spelling in UNANSWERED else self.respell(spelling)
+            try:
+                text = answer if type(answer) is str else _spelling_of(answer)
+                spelling = text and plain(text)
+                return None if optional and spelling in UNANSWERED else self.respell(spelling)
+            except (ValueError, OverflowError):
+                return INVALID
 
         respelled = core_schema.no_info_plain_validator_function(read)
         schema = core_schema.union_schema([self.standard(), respelled], mode="left_to_right")

@@ -76,9 +76,8 @@ class ExpressProtocol(LimitedProtocol):
             super().on_body(body)
             return
         self._body += body
-        if (
-            self._received > MAX_REQUEST_BYTES or len(self._body) > MAX_REQUEST_BYTES
-        ):  # a chunked body declares no length
+        # A chunked body declares no length.
+        if self._received > MAX_REQUEST_BYTES or len(self._body) > MAX_REQUEST_BYTES:
             self._hand_to_app()
 
     def on_message_complete(self) -> None:
