@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from weighpoint.errors import InvalidAnswers, NotFound, WeighpointError
 
 __all__ = ["InvalidAnswers", "NotFound", "Predictor", "Rejection", "Reply", "WeighpointError"]
-__version__ = "0.1.0"
+__version__ = "0.1.1"
 
 # onnxruntime reports usage to its makers unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

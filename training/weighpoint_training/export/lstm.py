@@ -40,7 +40,7 @@ def strip_glue(graph: onnx.GraphProto) -> None:
 def pack_rows(graph: onnx.GraphProto, units: int) -> None:
     """Run several rows side by side, as one wider LSTM with block-diagonal weights.
 
-    onnxruntime's LSTM has a fixed cost for each row and step, so 4 units take it almost as long as 16.
+    onnxruntime's LSTM has a fixed cost for each row and step, so a few units take it almost as long as 16.
     """
     pack = VECTOR_WIDTH // units
     if pack < 2 or not any(node.op_type == "LSTM" for node in graph.node):
