@@ -15,16 +15,11 @@ import pandas as pd
 
 from benchmarks.harness import LOAD_CORE, SERVER_CORE, WEIGHPOINT, on_core, pinned, seconds, serving
 from benchmarks.people import people
-from tests.support import as_csv
+from tests.support import WATCH, as_csv
 from weighpoint import Predictor
 from weighpoint.tasks import TASKS
 
 LEVEL, DIET = TASKS["obesity-level"], TASKS["diet-adherence"]
-# A child's peak memory starts from its parent's, so the parent must be small.
-WATCH = (
-    "import resource, subprocess, sys, time; start = time.perf_counter(); subprocess.check_call(sys.argv[1:]); "
-    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 
 
 def _score(task, content, repeats):

@@ -26,8 +26,11 @@ MAN, PATIENT, YOUNG = (dict(next(iter(TASKS[task].examples.values()))) for task 
 PEOPLE = {LEVEL: MAN, DIET: PATIENT, RISK: YOUNG}
 
 
-# Prints a command's peak memory in KiB. It is a small parent, since a child's peak starts at its parent's size.
-PEAK = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]); print(r.getrusage(-1).ru_maxrss)"
+# Prints a command's seconds and peak KiB. It is a small parent, since a child's peak starts at its parent's size.
+WATCH = (
+    "import resource, subprocess, sys, time; start = time.perf_counter(); subprocess.check_call(sys.argv[1:]); "
+    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 ANYTHING = st.recursive(

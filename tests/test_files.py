@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import BIN, DIET, LEVEL, MAN, PATIENT, PEAK, RISK, YOUNG, as_csv, run
+from tests.support import BIN, DIET, LEVEL, MAN, PATIENT, RISK, WATCH, YOUNG, as_csv, run
 from weighpoint import WeighpointError
 from weighpoint.files.scoring import score_file
 
@@ -196,7 +196,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
     def peak_megabytes(rows):
         (tmp_path / "in.csv").write_text(as_csv(ROWS * (rows // 2)))
         command = [BIN / "weighpoint", "score", LEVEL, tmp_path / "in.csv", "-o", tmp_path / "out.csv"]
-        return int(subprocess.check_output([sys.executable, "-c", PEAK, *command])) / 1024
+        return int(subprocess.check_output([sys.executable, "-c", WATCH, *command]).split()[1]) / 1024
 
     assert peak_megabytes(100_000) < peak_megabytes(2000) + 10
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from weighpoint.errors import InvalidAnswers, UnusableFile
+from weighpoint.errors import FieldError, InvalidAnswers, UnusableFile
 from weighpoint.files.columns import Columns
 from weighpoint.files.reader import Row, open_table
 from weighpoint.files.writer import open_writer
-from weighpoint.model import Model, chunks, sift
+from weighpoint.form import Answers
+from weighpoint.model import Model, Scores, chunks, sift
 
 
 @dataclass
@@ -36,30 +37,31 @@ def score_file(model: Model, source: Path, output: Path | None, renames: Sequenc
     ):
         tally = Tally([name for name in form.questions if name not in table.positions])
         pick = table.picker(form.questions)
+
+        def read(row: Row) -> Answers:
+            _, cells, problem = row
+            if problem:  # answers that have shifted may well look valid
+                raise InvalidAnswers.at(None, problem)
+            return model.check(pick(cells))
+
         for chunk in _with_progress(chunks(table.rows), table.lines):
-            _, rows, problems = zip(*chunk, strict=True)
-            columns = _our_columns(model, map(pick, rows), problems)
-            write(rows, columns)
-            scored = columns[-1].count(None)
-            tally.scored += scored
-            tally.failed += len(rows) - scored
+            people, rejected = sift(read, chunk)
+            write([cells for _, cells, _ in chunk], _our_columns(model.score(people), rejected))
+            tally.scored += len(people)
+            tally.failed += len(rejected)
         if not tally.scored + tally.failed:
             raise UnusableFile("The file has a header and no rows.")
     return tally
 
 
-def _our_columns(model: Model, given: Iterable[Sequence[Any]], problems: Sequence[str | None]) -> list[list[Any]]:
+def _our_columns(scores: Scores, rejected: dict[int, list[FieldError]]) -> list[list[Any]]:
     """The prediction, the probabilities and the verdicts, which are empty where the last column has an error."""
-    people, rejected = sift(model.check, given)
-    scores = model.score(people)
     columns: list[list[Any]] = [scores.predictions, *scores.probabilities.T.tolist(), *scores.verdicts.values()]
-    errors = list(problems)
+    errors: list[str | None] = [None] * len(scores.predictions)
     for place, faults in rejected.items():
-        errors[place] = errors[place] or str(InvalidAnswers(faults))
+        errors.insert(place, str(InvalidAnswers(faults)))
         for column in columns:
             column.insert(place, None)
-    if any(problems):  # answers that have shifted may well look valid
-        columns = [[None if error else cell for cell, error in zip(column, errors, strict=True)] for column in columns]
     return [*columns, errors]
 
 

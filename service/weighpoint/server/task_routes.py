@@ -4,7 +4,6 @@ Bodies are read by the task's form, not by FastAPI, so that every door validates
 """
 
 import asyncio
-from types import GenericAlias
 from typing import Annotated, Any
 
 import msgspec
@@ -71,7 +70,7 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
     batch = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
-    results: Any = GenericAlias(list, REPLIES[task.name] | Rejection)
+    result: Any = REPLIES[task.name] | Rejection
 
     @app.post(
         f"/predict/{task.name}/batch",
@@ -79,7 +78,7 @@ def add_task_routes(app: FastAPI, service: Service, task: Task, batch_slots: asy
         summary=f"{task.title}, for many",
         description=f"In order. A bad item does not fail the rest. `explain` takes up to {MAX_EXPLAINED_ITEMS} items.",
         tags=["batch"],
-        response_model=create_model(f"{stem}Results", __base__=Result, results=results),
+        response_model=create_model(f"{stem}Results", __base__=Result, results=list[result]),
         openapi_extra=_takes({"title": f"{stem}Batch", **batch}),
     )
     async def predict_batch(request: Request, options: Annotated[Options, Query()]) -> Response:
