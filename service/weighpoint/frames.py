@@ -21,7 +21,7 @@ Frame = TypeVar("Frame")
 DTYPES = {str: nw.String(), float: nw.Float64(), int: nw.Int64(), bool: nw.Boolean()}
 PANDAS_DTYPES = {str: "string", float: "float64", int: "Int64", bool: "boolean"}
 """Those that can hold a gap, as NumPy's integers and booleans cannot."""
-ROWS_PER_SLICE = 40 * ROWS_PER_CHUNK
+ROWS_PER_SLICE = 20 * ROWS_PER_CHUNK
 
 
 class FrameOptions(TableOptions):

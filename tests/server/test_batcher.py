@@ -1,20 +1,50 @@
 import asyncio
+import json
 
-from tests.support import LEVEL, MAN
-from weighpoint.server.batcher import Batcher
+from tests.fhir.support import parameters
+from tests.support import LEVEL, MAN, as_fhir
+from weighpoint import InvalidAnswers, NotFound
+from weighpoint.server import create_app
+from weighpoint.server.batcher import Batcher, Endpoint
+from weighpoint.server.routes import fhir
 
 
-def test_a_fault_in_delivering_one_reply_spares_the_others(predictor):
-    batcher, delivered = Batcher(predictor.select(LEVEL)), []
+def outcomes_of(answer, *turns):
+    batcher, delivered = Batcher(Endpoint("/", "any", "text/plain", answer), "chosen"), []
 
-    def faulty(outcome):
-        delivered.append(outcome if isinstance(outcome, Exception) else outcome.no_such_field)
+    async def submit():
+        for bodies in turns:
+            for body in bodies:
+                batcher.submit(body, delivered.append)
+            await asyncio.sleep(0.01)
 
-    async def share_a_run():
-        batcher.submit(MAN, faulty)
-        batcher.submit(MAN, delivered.append)
-        batcher.flush()
+    asyncio.run(submit())
+    return delivered
 
-    asyncio.run(share_a_run())
-    assert isinstance(delivered[0], AttributeError)
-    assert delivered[1] == predictor.predict(LEVEL, MAN)
+
+def test_bodies_that_arrive_together_share_a_run_and_keep_their_order():
+    def answer(model, bodies):
+        return [(model, body, len(bodies)) for body in bodies]
+
+    assert outcomes_of(answer, [b"a", b"b"], [b"c"]) == [("chosen", b"a", 2), ("chosen", b"b", 2), ("chosen", b"c", 1)]
+
+
+def test_a_run_that_fails_answers_all_its_requests_and_spares_the_next():
+    def answer(_, bodies):
+        return list(map(int, bodies))
+
+    first, second, third = outcomes_of(answer, [b"1", b"x"], [b"3"])
+    assert (type(first), type(second), third) == (ValueError, ValueError, 3)
+
+
+def test_each_fhir_document_in_a_run_has_its_own_model_and_its_own_fault(monkeypatch):
+    def failing_for_knn(model, *rest, assess=fhir.risk_assessment):
+        return 1 / 0 if model.card.name == "knn" else assess(model, *rest)
+
+    monkeypatch.setattr(fhir, "risk_assessment", failing_for_knn)
+    batcher = create_app().state.service.fast_routes[f"/fhir/{LEVEL}/$assess".encode()]
+    named = [parameters(response=as_fhir(MAN), model=model) for model in ("logistic", "knn", "other")]
+    documents = [json.dumps(each).encode() for each in (*named, as_fhir(MAN | {"Age": 0}), [], as_fhir(MAN))]
+    first, *faults, last = batcher.endpoint.answer(None, documents)
+    assert list(map(type, faults)) == [ZeroDivisionError, NotFound, InvalidAnswers, InvalidAnswers]
+    assert (b"logistic" in first, b"abilstm" in last) == (True, True)

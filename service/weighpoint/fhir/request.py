@@ -1,5 +1,6 @@
 """The body of `$assess`, as a form's answers and what the assessment will say that it is about."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from math import isfinite
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, cast
@@ -34,16 +35,16 @@ class About(TypedDict):
     contained: NotRequired[list[AnyResource]]
 
 
-class Request(NamedTuple):
+class AssessRequest(NamedTuple):
     answers: Answers
     model: str | None
     about: About
 
 
-def read_request(document: bytes, task: Task[Any]) -> Request:
+def read_request(document: bytes, task: Task[Any]) -> AssessRequest:
     """Raises `InvalidAnswers`. Answers that are merely bad are left for the form to refuse."""
     try:
-        body = _BODY.validate_json(document)
+        body = _BODY.validate_json(document.removeprefix(BOM_UTF8))
     except ValidationError as failure:
         problem = failure.errors(include_input=False)[0]
         if not problem["loc"] and problem["type"] != "json_invalid":  # whose message could repeat what was sent
@@ -61,7 +62,7 @@ def read_request(document: bytes, task: Task[Any]) -> Request:
         used = record.complete(task.form, answers, faults, authored)
     if faults:
         raise _with_the_forms_own(faults, task.form, answers)
-    return Request(answers, contents.model, _about(contents, response, used))
+    return AssessRequest(answers, contents.model, _about(contents, response, used))
 
 
 def _with_the_forms_own(faults: Faults, form: type[Form], answers: Answers) -> InvalidAnswers:

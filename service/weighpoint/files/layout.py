@@ -9,6 +9,7 @@ from typing import Any
 
 from weighpoint.files.headings import MIXED, words_of
 from weighpoint.files.table import Column, as_text
+from weighpoint.forms.records import records
 from weighpoint.forms.spelling import UNANSWERED, plain
 from weighpoint.forms.units import KILOGRAM, Unit, find_unit
 
@@ -151,8 +152,7 @@ class Layout:
         return {name: self._read(name, cells)[0] for name in self.others}
 
     def _records(self, names: Sequence[str], cells: Cells) -> list[dict[str, Any]]:
-        rows = zip(*(self._read(name, cells) for name in names), strict=True)
-        return [dict(zip(names, row)) for row in rows]  # noqa: B905 - a keyword makes this a tenth slower
+        return records(names, [self._read(name, cells) for name in names])
 
     def _read(self, name: str, cells: Cells) -> Column:
         first, *others = self.sources[name]

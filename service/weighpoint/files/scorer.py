@@ -38,8 +38,8 @@ class Scorer:
         self.absent = [name for name in layout.absent if name in missed]
         """The answers that a model would look at, and that have no column."""
 
-    def run(self, cells: Cells, problems: Mapping[int, str] | None = None) -> Sequence[Reply | Rejection]:
-        """`problems` says, by place, why a row cannot be trusted: answers that have shifted may well look valid."""
+    def run(self, cells: Cells, problems: Sequence[str | None] = ()) -> Sequence[Reply | Rejection]:
+        """`problems` says why a row cannot be trusted: answers that have shifted may well look valid."""
         if self._is_at_top:
             self._is_at_top = False
             top = {position: cells[position][0] for position in self._layout.used}
@@ -48,8 +48,9 @@ class Scorer:
         for form, result in zip(forms, results, strict=True):
             if type(result) is Rejection:
                 result.errors[:] = [_with_its_cause(error, form) for error in result.errors]
-        for place, problem in (problems or {}).items():
-            results[place] = Rejection(errors=[field_error(None, problem, "bad_row")])
+        for place, problem in enumerate(problems):
+            if problem:
+                results[place] = Rejection(errors=[field_error(None, problem, "bad_row")])
         return results
 
 

@@ -22,10 +22,10 @@ def score_file(selection: Selection, source: Path, output: Path | None, options:
         tally = Tally(table, scorer.absent)
         with open_writer(output, table, scorer.added.types) as write:
             for rows in _with_progress(table.chunks(), table.lines):
-                cells = list(zip(*(cells for _, cells, _ in rows), strict=True))
-                results = scorer.run(cells, {place: row[2] for place, row in enumerate(rows) if row[2]})
+                lines, by_row, problems = zip(*rows, strict=True)
+                results = scorer.run(cells := list(zip(*by_row, strict=True)), problems)
                 write(cells, scorer.added.of(results))
-                tally.count(rows, results)
+                tally.count(lines, results)
             if not tally.scored + tally.failed:
                 raise UnusableFile("The file has a header and no rows.")
     return tally

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 HEADER_WITHIN = 50
 """Rows of titles and notes that may stand above the header."""
-ROWS_PER_CHUNK = 256
+ROWS_PER_CHUNK = 512
 CELLS_PER_CHUNK = 100_000
 
 Column = Sequence[Any]

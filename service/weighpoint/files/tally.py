@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from weighpoint.files.table import Row, Table
+from weighpoint.files.table import Table
 from weighpoint.tasks.reply import Rejection, Reply
 
 ERRORS_SHOWN = 5
@@ -18,10 +18,10 @@ class Tally:
         """By heading and code."""
         self._firsts: dict[tuple[str | None, str], tuple[int, str]] = {}
 
-    def count(self, rows: Sequence[Row], results: Sequence[Reply | Rejection]) -> None:
-        failed = [(row[0], each.errors) for row, each in zip(rows, results, strict=True) if type(each) is Rejection]
+    def count(self, lines: Sequence[int], results: Sequence[Reply | Rejection]) -> None:
+        failed = [(line, each.errors) for line, each in zip(lines, results, strict=True) if type(each) is Rejection]
         self.failed += len(failed)
-        self.scored += len(rows) - len(failed)
+        self.scored += len(lines) - len(failed)
         for line, errors in failed:
             for error in errors:
                 name = error["pointer"].rpartition("/")[2].replace("~1", "/").replace("~0", "~")

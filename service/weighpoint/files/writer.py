@@ -95,7 +95,7 @@ def _csv(file: IO[bytes], header: list[str]) -> Write:
 
     def write(own: Sequence[Column], added: Sequence[Column]) -> None:
         rows = zip(*map(_own_fields, own), *map(_added_fields, added), strict=True)
-        file.write("".join([",".join(row) + "\r\n" for row in rows]).encode())
+        file.write("\r\n".join([*map(",".join, rows), ""]).encode())
 
     write([[heading] for heading in header], [])
     return write

@@ -1,5 +1,6 @@
 """What every form shares: its questions by wire name, and reading it from a mapping or from JSON."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
@@ -16,10 +17,10 @@ MAX_NAME = 64
 SWAPPED = "Height and weight look swapped. If they are not, give each its unit, as in 69 in and 203 lb."
 
 
-def parse_json(document: bytes | str) -> Any:
+def parse_json(document: bytes) -> Any:
     """NaN and Infinity parse, so that the error can name their field. Nesting stops at 200 levels."""
     try:
-        return from_json(document, cache_strings="keys")
+        return from_json(document.removeprefix(BOM_UTF8), cache_strings="keys")
     except ValueError as error:
         raise InvalidAnswers.at(None, f"Must be valid JSON: {error}.", "invalid_json") from None
 
@@ -58,13 +59,14 @@ class Form(BaseModel):
     """By wire name, in order."""
     derived: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """The properties that a model may take as features, each with the questions that it depends on."""
+    _standard_names: ClassVar[set[str]] = set()
     _wire_names: ClassVar[dict[str, str]] = {}
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
-        cls.questions, cls._wire_names = {}, {}
+        cls.questions, cls._standard_names, cls._wire_names = {}, set(), {}
         for attribute, field in cls.model_fields.items():
-            name = field.alias or attribute
+            cls._standard_names.add(name := field.alias or attribute)
             bounds = {key: getattr(each, key) for each in field.metadata for key in ("ge", "le") if hasattr(each, key)}
             for question in (each for each in field.metadata if isinstance(each, Question)):
                 cls._wire_names |= dict.fromkeys([name, plain(name), plain(question.also_called or name)], name)
@@ -89,24 +91,23 @@ class Form(BaseModel):
         form: Self
         try:
             if type(given) is bytes:
-                form = cls.__pydantic_validator__.validate_json(given, by_name=False)
+                form = cls.__pydantic_validator__.validate_json(given.removeprefix(BOM_UTF8), by_name=False)
+            elif type(given) is dict and cls._standard_names.issuperset(given):  # so Pydantic need not look for others
+                form = cls.__pydantic_validator__.validate_python(given, by_name=False, extra="ignore")
             else:
-                form = cls.__pydantic_validator__.validate_python(cls._within_limits(given), by_name=False)
+                return given if isinstance(given, cls) else cls._read_respelled(given)
         except ValidationError as failure:
-            answers = cls._within_limits(parse_json(given) if type(given) is bytes else given)
-            if answers.keys() <= cls.questions.keys():
+            answers = parse_json(given) if type(given) is bytes else given
+            if type(answers) is dict and cls._standard_names.issuperset(answers):
                 raise cls._invalid(failure, answers) from None
             return cls._read_respelled(answers)
         return form
 
     @classmethod
-    def _within_limits(cls, given: object) -> Any:
-        if (isinstance(given, (dict, Mapping)) and len(given) <= MAX_FIELDS) or isinstance(given, cls):
-            return given
-        raise InvalidAnswers.at(None, f"Must be an object with the fields: {', '.join(cls.questions)}.", "not_a_form")
-
-    @classmethod
-    def _read_respelled(cls, given: Mapping[Any, object]) -> Self:
+    def _read_respelled(cls, given: object) -> Self:
+        if not isinstance(given, Mapping) or len(given) > MAX_FIELDS:
+            detail = f"Must be an object with the fields: {', '.join(cls.questions)}."
+            raise InvalidAnswers.at(None, detail, "not_a_form")
         named: dict[str, object] = {}
         for key, answer in given.items():
             name = cls.wire_name(spelling := str(key)) or spelling

@@ -186,9 +186,12 @@ class Number(Question):
         return f"{span}, or a weight such as 203 lb or 14 st 7 lb" if self.unit is KILOGRAM else span
 
     def standard(self, declared: CoreSchema) -> CoreSchema:
-        # By exact type, since a float alone would take `true` for 1.
+        # A lax float would take `true` for 1 and 8_0 for 80, and a strict one would still take NumPy's `True`.
         digits = core_schema.chain_schema([core_schema.str_schema(pattern=r"^[0-9]+(\.[0-9]+)?$"), declared])
-        return core_schema.tagged_union_schema({float: declared, int: declared, str: digits}, type)
+        by_type = core_schema.tagged_union_schema({float: declared, int: declared, str: digits}, type)
+        return core_schema.json_or_python_schema(
+            core_schema.float_schema(ge=self.low, le=self.high, strict=True), by_type
+        )
 
     @cached_property
     def _by_spelling(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
 
-ROWS_PER_RUN = 256  # onnxruntime keeps the memory of its largest run for ever
+ROWS_PER_RUN = 512  # onnxruntime keeps the memory of its largest run for ever
 
 
 class Graph:

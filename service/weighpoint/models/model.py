@@ -13,6 +13,7 @@ from weighpoint.errors import DamagedModel, FieldError, InvalidAnswers, field_er
 from weighpoint.forms.extras import Extensible, extras_form, with_checked_extras
 from weighpoint.forms.features import Encoder, Matrix
 from weighpoint.forms.form import Form, InvalidForm, unanswered
+from weighpoint.forms.records import records
 from weighpoint.models import format_1
 from weighpoint.models.card import Card
 from weighpoint.models.explanation import Explainer
@@ -40,6 +41,7 @@ class Model:
         self.encode = Encoder(task.form, card.features, self.extras)
         self._explain = Explainer(task, card, graph, self.encode)
         self._extensible = issubclass(task.form, Extensible)  # once: Pydantic's `isinstance` is slow
+        self._takes_any_form = not (card.needs or card.requires or self._extensible)
 
     @classmethod
     def load(cls, task: Task[Any], folder: Path, name: str) -> Self:
@@ -96,7 +98,9 @@ class Model:
 
     def admit(self, form: Form) -> Form:
         """The form as this model reads it. Raises `InvalidAnswers` if the model objects to it, or to its extras."""
-        errors = self.objections(form) if self.card.needs or self.card.requires else []
+        if self._takes_any_form:
+            return form
+        errors = self.objections(form)
         try:
             form = self._with_extras(form)
         except InvalidAnswers as invalid:
@@ -113,8 +117,8 @@ class Model:
         if observer:
             observer(self, forms, features, table)
         replies, as_reply = [], self.task.reply.__pydantic_validator__.validate_python
-        for form, row, best in zip(forms, table.tolist(), table.argmax(1).tolist(), strict=True):
-            probabilities = dict(zip(labels, row))  # noqa: B905 - checked at load
+        rows = records(labels, table.T.tolist())
+        for form, probabilities, best in zip(forms, rows, table.argmax(1).tolist(), strict=True):
             fields = details(form, card, probabilities)
             fields["prediction"], fields["probabilities"], fields["model"] = labels[best], probabilities, self.info
             if explain:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from weighpoint.errors import FieldError, InvalidAnswers, NotFound
+from weighpoint.errors import InvalidAnswers, NotFound
 from weighpoint.forms.form import Form, InvalidForm
 from weighpoint.models.model import Model, Observer
 from weighpoint.tasks.reply import Rejection, Reply
@@ -46,29 +46,18 @@ class Selection:
         """A result for each mapping, form or JSON document, in order."""
         results: dict[int, Reply | Rejection] = {}
         admitted: defaultdict[Model, dict[int, Form]] = defaultdict(dict)
+        read, default, specialists = self.task.form.read, self.default, self._specialists
         for place, item in enumerate(items):
+            model = default
             try:
-                model, form = self._admit(item)
-                admitted[model][place] = form
+                form = read(item)
+                model = self._taking(form) if specialists else default
+                admitted[model][place] = model.admit(form)
             except InvalidAnswers as invalid:
-                results[place] = Rejection(errors=invalid.errors)
+                results[place] = self._rejection(model, invalid)
         for model, forms in admitted.items():
             results.update(zip(forms, model.answer([*forms.values()], explain, observer), strict=True))
         return [results[place] for place in range(len(results))]
-
-    def _admit(self, item: object) -> tuple[Model, Form]:
-        try:
-            form = self.task.form.read(item)
-        except InvalidForm as invalid:
-            model = self._taking(invalid)
-            raise InvalidAnswers(
-                invalid.errors + self._advised(model, model.objections(invalid, invalid.faulty))
-            ) from None
-        model = self._taking(form) if self._specialists else self.default
-        try:
-            return model, model.admit(form)
-        except InvalidAnswers as invalid:
-            raise InvalidAnswers(self._advised(model, invalid.errors)) from None
 
     def _taking(self, form: Form | InvalidForm) -> Model:
         for model, questions in self._specialists.items():
@@ -76,5 +65,12 @@ class Selection:
                 return model
         return self.default
 
-    def _advised(self, model: Model, objections: list[FieldError]) -> list[FieldError]:
-        return self.task.advise(objections) if self._specialists and model is self.default else objections
+    def _rejection(self, model: Model, invalid: InvalidAnswers) -> Rejection:
+        """A form's own errors come with the objections of the model that would have taken it."""
+        own, objections = [], invalid.errors
+        if isinstance(invalid, InvalidForm):
+            model = self._taking(invalid)
+            own, objections = invalid.errors, model.objections(invalid, invalid.faulty)
+        if self._specialists and model is self.default:
+            objections = self.task.advise(objections)
+        return Rejection(errors=own + objections)

@@ -1,7 +1,6 @@
 """A batch request: computed whole, in slices, and then sent as slowly as its client likes."""
 
 import asyncio
-from codecs import BOM_UTF8
 from math import inf
 from typing import Any
 
@@ -12,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.forms.form import parse_json
-from weighpoint.server.batcher import Batcher
+from weighpoint.server.runner import Runner
 from weighpoint.server.service import Service
 from weighpoint.server.settings import (
     MAX_BATCH_BYTES,
@@ -31,7 +30,7 @@ def _items(body: bytes, most: int) -> list[Any]:
     # Parsed, a value takes up to a hundred times its bytes, so they are counted first.
     if sum(map(body.count, b",[{")) > MAX_VALUES:
         raise HTTPException(413, f"A batch must be at most {MAX_BATCH_ITEMS:,} forms, and {MAX_VALUES:,} JSON values.")
-    match parse_json(body.removeprefix(BOM_UTF8)):
+    match parse_json(body):
         case {"items": list(items), **others} if not others:
             if len(items) > most:
                 raise InvalidAnswers.at("items", f"Must be a list of at most {most:,} forms.")
@@ -42,9 +41,9 @@ def _items(body: bytes, most: int) -> list[Any]:
 class BatchResponse(Response):
     """Its body, and then its reply, count against the service's budget of bytes until the last is sent."""
 
-    def __init__(self, request: Request, service: Service, batcher: Batcher, explain: bool) -> None:
+    def __init__(self, request: Request, service: Service, runner: Runner, explain: bool) -> None:
         super().__init__(media_type="application/json")
-        self.request, self.service, self.batcher, self.explain = request, service, batcher, explain
+        self.request, self.service, self.runner, self.explain = request, service, runner, explain
         self._reserved = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -83,13 +82,13 @@ class BatchResponse(Response):
         # Replies that have piled up since it came refuse it now, before any work.
         self._reserve(len(body), MAX_BUFFERED_BYTES + MAX_BATCH_BYTES)
         items = _items(body, MAX_EXPLAINED_ITEMS if self.explain else MAX_BATCH_ITEMS)
-        self.batcher.batch_sizes.observe(len(items))
+        self.runner.batch_sizes.observe(len(items))
         pieces, size, step = [b'{"results":['], 0, 1 if self.explain else ITEMS_PER_TURN
         for start in range(0, len(items), step):
             await asyncio.sleep(0)  # other requests pass between slices
             if left.done():
                 raise ClientDisconnect
-            results = to_json(self.batcher.run_batch(items[start : start + step], self.explain))[1:-1]
+            results = to_json(self.runner.run_batch(items[start : start + step], self.explain))[1:-1]
             pieces.append(b"," + results if start else results)
             if (size := size + len(results)) > MAX_REPLY_BYTES:
                 raise HTTPException(413, f"The reply would pass {MAX_REPLY_BYTES:,} bytes. Send fewer items at once.")

@@ -4,17 +4,14 @@ An ASGI task costs more than a prediction does. This does what our middleware wo
 through, and hands all else to the app.
 """
 
-from codecs import BOM_UTF8
 from time import perf_counter
-from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
-from pydantic_core import to_json
 from starlette.datastructures import Headers
 from starlette.types import Message
 
-from weighpoint.server.batcher import Batcher
+from weighpoint.server.batcher import Batcher, Outcome
 from weighpoint.server.middleware import CORS
 from weighpoint.server.problems import CLIENT_LEFT, problem_response
 from weighpoint.server.protocol import LimitedProtocol
@@ -58,7 +55,7 @@ class FastPathProtocol(LimitedProtocol):
     def on_headers_complete(self) -> None:
         service, fields = self._service, dict(self.headers)
         if (
-            (route := service.fast_routes.get(self.url))
+            (batcher := service.fast_routes.get(self.url))
             and self.parser.get_method() == b"POST"
             and self._counted
             and self._head_bytes <= MAX_BYTES
@@ -69,8 +66,7 @@ class FastPathProtocol(LimitedProtocol):
             and (not service.keys or service.has_key(fields))
         ):
             service.in_flight += 1
-            self._endpoint, self._batcher = route
-            self._reading, self._fields = True, fields
+            self._reading, self._batcher, self._fields = True, batcher, fields
             self._started, self._id = perf_counter(), service.request_id(fields)
         else:
             self._hand_to_app()
@@ -95,25 +91,23 @@ class FastPathProtocol(LimitedProtocol):
 
     def on_message_complete(self) -> None:
         if not self._reading:
-            return super().on_message_complete()
+            super().on_message_complete()
+            return
         self._reading, self._waiting, self.transport.mid_request, self._head_bytes = False, True, False, 0
         self._keep_alive = self.parser.should_keep_alive() and self.parser.get_http_version() != "1.0"
-        try:
-            self._endpoint.submit(self._batcher, self._body.removeprefix(BOM_UTF8), self._answer)
-        except Exception as error:
-            self._answer(error)
+        self._batcher.submit(self._body, self._answer)
 
-    def _answer(self, outcome: Any) -> None:
+    def _answer(self, outcome: Outcome) -> None:
         closing = not self._keep_alive or self._service.draining
-        cors = self.app_state["cors"]
+        cors, endpoint = self.app_state["cors"], self._batcher.endpoint
         headers = cors.get(self._fields.get(b"origin"), cors[b"*"]) + (b"connection: close\r\n" if closing else b"")
         if isinstance(outcome, Exception):
-            problem = problem_response(outcome, self._endpoint.path, self._id)
+            problem = problem_response(outcome, endpoint.path, self._id)
             status = problem.status_code
             self.transport.write(self._as_bytes(problem, b"x-request-id: %s\r\n%s" % (self._id, headers)))
         else:
-            status, body, date = 200, to_json(outcome), self.server_state.default_headers[0][1]
-            self.transport.write(OK % (date, self._endpoint.media_type.encode(), len(body), self._id, headers, body))
+            status, date = 200, self.server_state.default_headers[0][1]
+            self.transport.write(OK % (date, endpoint.media_type.encode(), len(outcome), self._id, headers, outcome))
         if closing:
             self.transport.close()
         self._finish(status)
@@ -123,7 +117,7 @@ class FastPathProtocol(LimitedProtocol):
         self._requests += 1
         self._service.in_flight -= 1
         seconds = perf_counter() - self._started
-        self._service.record_soon("POST", self._endpoint.path, self._fields, self._id, seconds, status)
+        self._service.record_soon("POST", self._batcher.endpoint.path, self._fields, self._id, seconds, status)
 
     def _end(self, last_reply: bytes) -> None:
         if self._waiting:

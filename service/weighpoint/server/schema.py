@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 
 from weighpoint.fhir.outcomes import OperationOutcome
 from weighpoint.fhir.request import Body
-from weighpoint.server.batcher import MAX_ID
 from weighpoint.server.middleware import PUBLIC
 from weighpoint.server.problems import FHIR_JSON, PROBLEM_JSON, Problem
 from weighpoint.server.routes import reference
+from weighpoint.server.runner import MAX_ID
 from weighpoint.tasks import TASKS
 from weighpoint.tasks.task import Task
 

@@ -14,6 +14,7 @@ from weighpoint.predictor import Predictor
 from weighpoint.server import metrics
 from weighpoint.server.batcher import Batcher, Endpoint
 from weighpoint.server.logs import logger
+from weighpoint.server.runner import Runner
 from weighpoint.server.settings import Settings
 from weighpoint.server.tracing import Tracing
 
@@ -28,7 +29,8 @@ class Service:
         self.in_flight = self.buffered = 0
         # One job of each kind runs at a time. That bounds parsed batches, and no short job waits for a long one.
         self.short_jobs, self.long_jobs = asyncio.Lock(), asyncio.Lock()
-        self.fast_routes: dict[bytes, tuple[Endpoint, Batcher]] = {}
+        self.fast_routes: dict[bytes, Batcher] = {}
+        self._batchers: dict[tuple[Endpoint, str | None], Batcher] = {}
         prefix = secrets.token_hex(6).encode()
         self._ids = (b"%s-%x" % (prefix, number) for number in itertools.count())
         self._unrecorded: list[tuple[Any, ...]] = []
@@ -40,21 +42,28 @@ class Service:
 
     def _adopt(self, keys: list[bytes], predictor: Predictor) -> None:
         self.keys, self.predictor = keys, predictor
-        self._batchers = {
-            task: {name: Batcher(predictor.select(task, name)) for name in (None, *models)}
+        self._runners = {
+            task: {name: Runner(predictor.select(task, name)) for name in (None, *models)}
             for task, models in predictor.models.items()
         }
-        endpoints, self.fast_routes = {endpoint for endpoint, _ in self.fast_routes.values()}, {}
+        endpoints, self.fast_routes = {batcher.endpoint for batcher in self.fast_routes.values()}, {}
         for endpoint in endpoints:
             self.add_fast_route(endpoint)
 
     def add_fast_route(self, endpoint: Endpoint) -> None:
-        for name, batcher in self._batchers[endpoint.task].items():
-            self.fast_routes[(f"{endpoint.path}?model={name}" if name else endpoint.path).encode()] = endpoint, batcher
+        for name in self._runners[endpoint.task]:
+            address = f"{endpoint.path}?model={name}" if name else endpoint.path
+            self.fast_routes[address.encode()] = self.batcher(endpoint, name)
 
-    def batcher(self, task: str, name: str | None) -> Batcher:
+    def runner(self, task: str, model: str | None) -> Runner:
         """Raises `NotFound`, as the predictor does."""
-        return self._batchers[task].get(name) or Batcher(self.predictor.select(task, name))
+        return self._runners[task].get(model) or Runner(self.predictor.select(task, model))
+
+    def batcher(self, endpoint: Endpoint, model: str | None) -> Batcher:
+        if (endpoint, model) not in self._batchers:
+            self.runner(endpoint.task, model)  # so that no unknown name is kept
+            self._batchers[endpoint, model] = Batcher(endpoint, model)
+        return self._batchers[endpoint, model]
 
     async def reload(self) -> None:
         try:

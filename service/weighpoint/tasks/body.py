@@ -9,8 +9,10 @@ from weighpoint.forms.form import Form
 from weighpoint.forms.questions import Choice, Number, Stature
 from weighpoint.forms.units import KILOGRAM, YEAR, ImperialLength, Measurement
 from weighpoint.tasks import growth, levels
+from weighpoint.tasks.levels import ADULT_AGE, HIGHEST_BMI, LOWEST_BMI
 
 WEIGHT_LOINC = "29463-7"
+IMPOSSIBLE_HEIGHT = "Is not possible for a child of that age, by the WHO's rule. Check both the height and the age."
 
 
 def ask_sex(female: str, male: str) -> Choice:
@@ -21,22 +23,32 @@ Sex = Annotated[Literal["Female", "Male"], ask_sex("Female", "Male")]
 Age = Annotated[float, Number("How old are you?", unit=YEAR)]
 
 
-def check_height(sex: str, age: float, centimetres: float) -> None:
-    if age < levels.ADULT_AGE:
-        shortest, tallest = growth.possible_heights(sex, age)
-        if not shortest <= centimetres <= tallest:
-            detail = "Is not possible for a child of that age, by the WHO's rule. Check both the height and the age."
-            raise PydanticCustomError("impossible_height", detail)
+class PossibleBody(Form):
+    """The rules between `sex`, `age`, height and weight, for a form that names the last two with units or without."""
+
+    @field_validator("height", "height_cm", check_fields=False)
+    @classmethod
+    def _fits_the_age(cls, height: float, info: ValidationInfo) -> float:
+        if (age := info.data.get("age", ADULT_AGE)) < ADULT_AGE and (sex := info.data.get("sex")):
+            shortest, tallest = growth.possible_heights(sex, age)
+            if not shortest <= (height if info.field_name == "height_cm" else 100 * height) <= tallest:
+                raise PydanticCustomError("impossible_height", IMPOSSIBLE_HEIGHT)
+        return height
+
+    @field_validator("weight", "weight_kg", check_fields=False)
+    @classmethod
+    def _fits_the_height(cls, weight: float, info: ValidationInfo) -> float:
+        metres = info.data.get("height") or info.data.get("height_cm", 0) / 100
+        if type(metres) is ImperialLength and type(weight) is not Measurement:
+            detail = "Needs its unit, such as lb or kg, since the height is in feet or inches."
+            raise PydanticCustomError("ambiguous_unit", detail)
+        if metres and not LOWEST_BMI - 0.05 < weight / (metres * metres) <= HIGHEST_BMI + 0.05:  # once rounded
+            detail = f"Must give, with the height, a BMI from {LOWEST_BMI:g} to {HIGHEST_BMI:g}."
+            raise PydanticCustomError("impossible_bmi", detail)
+        return weight
 
 
-def check_bmi(metres: float, kilograms: float) -> None:
-    well_within = levels.LOWEST_BMI < kilograms / (metres * metres) < levels.HIGHEST_BMI  # which spares the rounding
-    if not (well_within or levels.LOWEST_BMI <= levels.bmi(metres, kilograms) <= levels.HIGHEST_BMI):
-        detail = f"Must give, with the height, a BMI from {levels.LOWEST_BMI:g} to {levels.HIGHEST_BMI:g}."
-        raise PydanticCustomError("impossible_bmi", detail)
-
-
-class Body(Form):
+class Body(PossibleBody):
     """Under the names of the obesity survey's data set."""
 
     sex: Sex = Field(alias="Gender")
@@ -49,20 +61,3 @@ class Body(Form):
     @property
     def bmi(self) -> float:
         return levels.bmi(self.height, self.weight)
-
-    @field_validator("height")
-    @classmethod
-    def _fits_the_age(cls, height: float, info: ValidationInfo) -> float:
-        if "sex" in (given := info.data) and "age" in given:
-            check_height(given["sex"], given["age"], 100 * height)
-        return height
-
-    @field_validator("weight")
-    @classmethod
-    def _fits_the_height(cls, weight: float, info: ValidationInfo) -> float:
-        if height := info.data.get("height"):
-            if type(height) is ImperialLength and type(weight) is not Measurement:
-                detail = "Needs its unit, such as lb or kg, since the height is in feet or inches."
-                raise PydanticCustomError("ambiguous_unit", detail)
-            check_bmi(height, weight)
-        return weight

@@ -13,7 +13,7 @@ from weighpoint.forms.questions import SKIPPED, Choice, Clock, Flag, Number, Sta
 from weighpoint.forms.units import CENTIMETRE, KILOGRAM, YEAR
 from weighpoint.models.card import Card
 from weighpoint.tasks import growth, levels
-from weighpoint.tasks.body import WEIGHT_LOINC, Age, ask_sex, check_bmi, check_height
+from weighpoint.tasks.body import WEIGHT_LOINC, Age, PossibleBody, ask_sex
 from weighpoint.tasks.reply import Result, TwoLabelReply
 from weighpoint.tasks.task import Task
 
@@ -49,7 +49,7 @@ def _includes(meals: Meals | None, meal: str) -> bool:
     return meals == "all_three" or meal in (meals or "")
 
 
-class DietAdherenceForm(Extensible):
+class DietAdherenceForm(PossibleBody, Extensible):
     """The first five answers are required. Any other may be left out, and then counts as unknown."""
 
     sex: Annotated[Literal["female", "male"], ask_sex("female", "male")]
@@ -87,20 +87,6 @@ class DietAdherenceForm(Extensible):
     @property
     def bmi(self) -> float:
         return levels.bmi(self.height_cm / 100, self.weight_kg)
-
-    @field_validator("height_cm")
-    @classmethod
-    def _fits_the_age(cls, height_cm: float, info: ValidationInfo) -> float:
-        if "sex" in (given := info.data) and "age" in given:
-            check_height(given["sex"], given["age"], height_cm)
-        return height_cm
-
-    @field_validator("weight_kg")
-    @classmethod
-    def _fits_the_height(cls, weight_kg: float, info: ValidationInfo) -> float:
-        if height_cm := info.data.get("height_cm"):
-            check_bmi(height_cm / 100, weight_kg)
-        return weight_kg
 
     @field_validator("referral_reason")
     @classmethod

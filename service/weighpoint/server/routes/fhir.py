@@ -1,6 +1,7 @@
 """FHIR R4: each task's Questionnaire and `$assess`, and what a client needs to find them."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Annotated, Any, get_args
 
@@ -8,6 +9,7 @@ from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import to_json
 
 from weighpoint import __version__
 from weighpoint.errors import InvalidAnswers
@@ -16,12 +18,14 @@ from weighpoint.fhir.assessment import RiskAssessment, risk_assessment
 from weighpoint.fhir.capabilities import ASSESS, CapabilityStatement, Found, OperationDefinition, Searchset
 from weighpoint.fhir.examples import examples
 from weighpoint.fhir.questionnaire import Questionnaire, questionnaire
-from weighpoint.fhir.request import Body, read_request
-from weighpoint.server.batcher import Batcher, Deliver, Endpoint
+from weighpoint.fhir.request import AssessRequest, Body, read_request
+from weighpoint.server.batcher import Endpoint, Outcome
 from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.routes import ModelChoice, reference, takes
+from weighpoint.server.runner import Runner
 from weighpoint.server.service import Service
 from weighpoint.tasks import TASKS
+from weighpoint.tasks.reply import Rejection
 from weighpoint.tasks.task import Task
 
 JSON_FORMATS = ("json", "application/json", FHIR_JSON)
@@ -97,25 +101,32 @@ def _add_questionnaire(app: FastAPI, service: Service, task: Task[Any], operatio
         return questionnaire(service.predictor.select(task.name, model))
 
 
-def _submit(service: Service, batcher: Batcher, document: bytes, deliver: Deliver) -> None:
-    task = batcher.selection.task
-    answers, model, about = read_request(document, task)
-    if model:
-        if batcher is not service.batcher(task.name, None) and batcher.selection.chosen != model:
-            raise InvalidAnswers.at(None, "The query and the Parameters must not name different models.")
-        batcher = service.batcher(task.name, model)
-
-    def assess(reply: Any) -> None:
-        failed = isinstance(reply, Exception)
-        deliver(reply if failed else risk_assessment(batcher.selection.models[reply.model.name], reply, about))
-
-    batcher.submit(answers, assess)
-    if model:  # the fast path keeps replies in order by flushing only the batcher of the address
-        batcher.flush()
+def _assessments(service: Service, task: Task[Any], addressed: str | None, documents: Sequence[bytes]) -> list[Outcome]:
+    """A fault in one document, or in its assessment, costs the others nothing."""
+    outcomes: dict[int, Outcome] = {}
+    requests: defaultdict[Runner, dict[int, AssessRequest]] = defaultdict(dict)
+    for place, document in enumerate(documents):
+        try:
+            request = read_request(document, task)
+            if addressed and request.model and request.model != addressed:
+                raise InvalidAnswers.at(None, "The query and the Parameters must not name different models.")
+            requests[service.runner(task.name, request.model or addressed)][place] = request
+        except Exception as error:
+            outcomes[place] = error
+    for runner, own in requests.items():
+        for place, result in zip(own, runner.run([each.answers for each in own.values()]), strict=True):
+            try:
+                if isinstance(result, Rejection):
+                    raise InvalidAnswers(result.errors)
+                model = runner.selection.models[result.model.name]
+                outcomes[place] = to_json(risk_assessment(model, result, own[place].about))
+            except Exception as error:
+                outcomes[place] = error
+    return [outcomes[place] for place in range(len(documents))]
 
 
 def _add_assess(app: FastAPI, service: Service, task: Task[Any], path: str, **options: Any) -> None:
-    service.add_fast_route(endpoint := Endpoint(path, task.name, FHIR_JSON, partial(_submit, service)))
+    service.add_fast_route(endpoint := Endpoint(path, task.name, FHIR_JSON, partial(_assessments, service, task)))
     body = {"oneOf": [reference(kind.__name__) for kind in get_args(Body)]}
     shown = {title: {"value": example} for title, example in examples(task).items()}
 
@@ -130,4 +141,4 @@ def _add_assess(app: FastAPI, service: Service, task: Task[Any], path: str, **op
     )
     async def assess(request: Request) -> Response:
         await require_json(request)
-        return await endpoint.respond(request, service.batcher(task.name, AssessOptions.read(request).model))
+        return await service.batcher(endpoint, AssessOptions.read(request).model).respond(request)

@@ -1,14 +1,16 @@
 """Predictions, for one person and for many. Bodies are read by the task's form, as in every other interface."""
 
 import asyncio
-from codecs import BOM_UTF8
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from pydantic import Field, create_model
+from pydantic_core import to_json
 
+from weighpoint.errors import InvalidAnswers
 from weighpoint.server.batch import BatchResponse
-from weighpoint.server.batcher import Endpoint
+from weighpoint.server.batcher import Endpoint, Outcome
 from weighpoint.server.routes import ModelChoice, reference, takes
 from weighpoint.server.service import Service
 from weighpoint.server.settings import MAX_BATCH_ITEMS, MAX_EXPLAINED_ITEMS
@@ -35,7 +37,12 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
         "labels": [*task.labels.items()],
         "specialists": [*task.specialists],
     }
-    service.add_fast_route(endpoint := Endpoint(f"/predict/{task.name}", task.name))
+
+    def replies(model: str | None, forms: Sequence[bytes], explain: bool = False) -> list[Outcome]:
+        results = service.runner(task.name, model).run(forms, explain)
+        return [InvalidAnswers(each.errors) if type(each) is Rejection else to_json(each) for each in results]
+
+    service.add_fast_route(endpoint := Endpoint(f"/predict/{task.name}", task.name, "application/json", replies))
 
     @app.post(
         endpoint.path,
@@ -48,13 +55,12 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
     )
     async def predict(request: Request) -> Response:
         options = Options.read(request)
-        batcher = service.batcher(task.name, options.model)
         if not options.explain:
-            return await endpoint.respond(request, batcher)
-        answers = (await request.body()).removeprefix(BOM_UTF8)
+            return await service.batcher(endpoint, options.model).respond(request)
+        answers = await request.body()
         async with service.short_jobs:
             await asyncio.sleep(0)  # so that a turn of the loop makes one explanation at most
-            return endpoint.response(*batcher.outcomes([answers], explain=True))
+            return endpoint.response(*replies(options.model, [answers], explain=True))
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
     batch = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
@@ -71,4 +77,4 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
     )
     async def predict_batch(request: Request) -> Response:
         options = Options.read(request)
-        return BatchResponse(request, service, service.batcher(task.name, options.model), options.explain)
+        return BatchResponse(request, service, service.runner(task.name, options.model), options.explain)
