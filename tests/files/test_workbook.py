@@ -1,10 +1,14 @@
 import datetime
+import io
 import sys
+from pathlib import Path
 
+import openpyxl
 import pytest
 
 from tests.files.support import DIETER, ROWS, cells, measured, workbook
 from tests.support import DIET, PATIENT
+from weighpoint import WeighpointError
 from weighpoint.files.columns import Columns
 from weighpoint.files.reader import open_table
 
@@ -35,6 +39,32 @@ def test_a_time_as_excel_keeps_it(score, predictor, cell, time):
 def test_a_time_cell_is_not_guessed_to_be_morning(score):
     [row] = score(workbook(cells([DIETER | {"dinner_time": datetime.time(6, 30)}])), DIET)
     assert (row["dinner_time"], "am or pm" in row["error"]) == ("6:30", True)
+
+
+def weight_formatted_as(number_format):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([["Gender", "Age", "Height", "Weight"], ["Male", 31, 1.8, 203]])))
+    book.worksheets[-1]["D2"].number_format = number_format
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *map(weight_formatted_as, ['0" lb"', r'0.0\ "Lbs."', r"0\ \l\b", '0 "(pounds)"']),
+        *(Path(__file__).with_name(f"pounds.{kind}").read_bytes() for kind in ("xls", "ods")),  # saved by LibreOffice
+    ],
+    ids=range(6),
+)
+def test_pounds_that_only_a_number_format_shows_are_not_read_as_kilograms(score, content):
+    with pytest.raises(WeighpointError, match=r"shows pounds.*Weight=weight \(lb\)"):
+        score(content)
+    assert score(content, columns={"Weight": "weight (lb)"})[0]["bmi"] == "28.4"
+
+
+@pytest.mark.parametrize("number_format", ['0" kg"', "0.0", '"£"0'])
+def test_other_number_formats_raise_no_doubt(score, number_format):
+    assert score(weight_formatted_as(number_format))[0]["bmi"] == "62.7"
 
 
 def test_rows_have_the_numbers_that_excel_shows(tmp_path):

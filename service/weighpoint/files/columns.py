@@ -64,7 +64,9 @@ class Columns:
             f"If it has them under other headings, map each with {self.options.as_typed('THEIRS', 'OURS')}."
         )
 
-    def locate(self, header: Sequence[str], above: Iterable[Sequence[object]] = ()) -> Layout:
+    def locate(
+        self, header: Sequence[str], above: Iterable[Sequence[object]] = (), *, shows_pounds: bool = False
+    ) -> Layout:
         """Raises `UnusableFile` unless it is plain where, and in what unit, everything that is needed stands."""
         if len(header) > MAX_COLUMNS:
             raise UnusableFile(f"The table has {len(header):,} columns, and may have up to {MAX_COLUMNS:,}.")
@@ -78,7 +80,7 @@ class Columns:
             if meaning := self.heading(heading):
                 found[meaning.name][position] = meaning.unit
         sources = {name: self._sources(name, units, header) for name, units in found.items()}
-        self._refuse_a_doubtful_weight(sources, header)
+        self._refuse_a_doubtful_weight(sources, header, shows_pounds)
         layout = Layout(
             sources,
             [name for name in self._questions if name in found],
@@ -197,8 +199,10 @@ class Columns:
         stems = (set(words_of(self._measures[name])), set(words_of(header[position])))
         return next((at for at, heading in enumerate(header) if units_column_for(heading) in stems), None)
 
-    def _refuse_a_doubtful_weight(self, sources: Mapping[str, Sequence[Source]], header: Sequence[str]) -> None:
-        """Whoever gives a height in inches may well give a weight in pounds."""
+    def _refuse_a_doubtful_weight(
+        self, sources: Mapping[str, Sequence[Source]], header: Sequence[str], shows_pounds: bool
+    ) -> None:
+        """Whoever gives a height in inches, or formats some cells as pounds, may well give a weight in pounds."""
         if not self._weight or self._weight not in sources:
             return
         weight = sources[self._weight][0]
@@ -206,9 +210,14 @@ class Columns:
         if weight.unit_position is not None or self.heading(heading) != Heading(self._weight):
             return
         heights = [each for name in sources if self._measures.get(name) == "height" for each in sources[name]]
-        if any(each.unit in (FOOT, INCH) or each.unit_position is not None for each in heights):
+        if shows_pounds or any(each.unit in (FOOT, INCH) or each.unit_position is not None for each in heights):
+            doubt = (
+                "a number format in the workbook shows pounds"
+                if shows_pounds
+                else "the heights may be in feet or inches"
+            )
             raise UnusableFile(
-                f"The heading {heading} states no unit, and the heights may be in feet or inches. Give "
+                f"The heading {heading} states no unit, and {doubt}. Give "
                 f"{self.options.as_typed(heading, 'weight (lb)')} or {self.options.as_typed(heading, 'weight (kg)')}."
             )
 

@@ -2,12 +2,16 @@
 
 Calamine holds a sheet as one array that reaches to its furthest cell, so a stray cell in a tiny file can ask for
 gigabytes, and it aborts the process that cannot have them. So it gets a process of its own, which imports nothing of
-ours. Each sheet comes out as its name, and then `[line, cells]` for each row that is not empty.
+ours. The first line says whether a number format shows pounds. Then each sheet comes out as its name, and
+`[line, cells]` for each row that is not empty.
 """
 
 import datetime
+import io
 import json
+import re
 import sys
+import zipfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +19,19 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 SECOND_DAYS = (datetime.date(1900, 1, 1), datetime.date(1904, 1, 2))
 """Where a time past midnight lands, in each of Excel's two calendars."""
+POUNDS = re.compile(rb'("|&quot;|<number:text>)[^\w"]{0,3}(lb|pound)s?\b|\\l\\b', re.IGNORECASE)
+"""As literal text in a number format: `0 "lb"`, `0\\ \\l\\b`, or OpenDocument's element."""
+PARTS_WITH_FORMATS = {"xl/styles.xml", "xl/styles.bin", "styles.xml", "content.xml"}
+FORMATS_WITHIN = 2**22  # they stand at the top of each part
+
+
+def shows_pounds(workbook: bytes) -> bool:
+    """Calamine gives no number formats, but every kind of workbook keeps them as text."""
+    if workbook.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(workbook))
+        parts = PARTS_WITH_FORMATS.intersection(archive.namelist())
+        workbook = b"".join(archive.open(part).read(FORMATS_WITHIN) for part in parts)
+    return bool(POUNDS.search(workbook.replace(b"\0", b"")))  # the binary kinds may have it in UTF-16
 
 
 def as_shown(cell: object) -> str:
@@ -40,7 +57,8 @@ def unpack(limit: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (limit if allowed < 0 else min(limit, allowed), most))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the answers
     encode = json.JSONEncoder(default=as_shown).encode
-    book = CalamineWorkbook.from_filelike(sys.stdin.buffer)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content := sys.stdin.buffer.read()))
+    print(encode(shows_pounds(content)))
     for name in book.sheet_names:
         print(encode(name), flush=True)
         rows: Iterator[list[Any]] = book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(

@@ -40,7 +40,9 @@ def read_workbook(file: IO[bytes], columns: Columns) -> Iterator[Table]:
         lines = sum(1 for _ in unpacked)
         above = [cells for line, cells, _ in islice(_rows(unpacked, sheets[name]), HEADER_WITHIN) if line < start]
         rows = (row for row in _rows(unpacked, sheets[name]) if row[0] > start)
-        yield Table(header, columns.locate(header, above), rows, lines)
+        unpacked.seek(0)
+        layout = columns.locate(header, above, shows_pounds=from_json(unpacked.readline()))
+        yield Table(header, layout, rows, lines)
 
 
 def _unpack(file: IO[bytes], unpacked: IO[bytes]) -> dict[str, int]:
