@@ -207,18 +207,21 @@ class Columns:
             return
         weight = sources[self._weight][0]
         heading = header[weight.position]
-        if weight.unit_position is not None or self.heading(heading) != Heading(self._weight):
+        if weight.unit_position is not None:
             return
-        heights = [each for name in sources if self._measures.get(name) == "height" for each in sources[name]]
-        if shows_pounds or any(each.unit in (FOOT, INCH) or each.unit_position is not None for each in heights):
-            doubt = (
-                "a number format in the workbook shows pounds"
-                if shows_pounds
-                else "the heights may be in feet or inches"
-            )
+        is_bare = self.heading(heading) == Heading(self._weight)
+        in_kilograms = self.options.as_typed(heading, "weight (kg)")
+        says_kilograms = self.heading(heading) == Heading(self._weight, KILOGRAM)
+        if shows_pounds and (is_bare or (says_kilograms and plain(heading) not in self._renames)):
             raise UnusableFile(
-                f"The heading {heading} states no unit, and {doubt}. Give "
-                f"{self.options.as_typed(heading, 'weight (lb)')} or {self.options.as_typed(heading, 'weight (kg)')}."
+                f"A number format in the workbook shows pounds or stones, and {heading} would be read as kilograms. "
+                f"If that is right, give {in_kilograms}. If not, name the true unit in the heading, as in Weight (lb)."
+            )
+        heights = [each for name in sources if self._measures.get(name) == "height" for each in sources[name]]
+        if is_bare and any(each.unit in (FOOT, INCH) or each.unit_position is not None for each in heights):
+            raise UnusableFile(
+                f"The heading {heading} states no unit, and the heights may be in feet or inches. Give "
+                f"{self.options.as_typed(heading, 'weight (lb)')} or {in_kilograms}."
             )
 
     def _wrong_unit(self, name: str, heading: str) -> UnusableFile:
