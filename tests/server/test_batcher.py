@@ -47,4 +47,5 @@ def test_each_fhir_document_in_a_run_has_its_own_model_and_its_own_fault(monkeyp
     documents = [json.dumps(each).encode() for each in (*named, as_fhir(MAN | {"Age": 0}), [], as_fhir(MAN))]
     first, *faults, last = batcher.endpoint.answer(None, documents)
     assert list(map(type, faults)) == [ZeroDivisionError, NotFound, InvalidAnswers, InvalidAnswers]
+    assert [each.__traceback__ for each in faults[2:]] == [None, None]  # which would hold the documents
     assert (b"logistic" in first, b"abilstm" in last) == (True, True)

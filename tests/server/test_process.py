@@ -38,6 +38,15 @@ def test_sighup_loads_good_models_and_keeps_them_over_bad(own_models):
         assert server.predict(LEVEL, MAN, model="next").status_code == 200
 
 
+def test_a_model_that_a_reload_removes_is_not_found_whatever_the_body(own_models):
+    with Server("--models", own_models) as server:
+        (own_models / LEVEL / "mine").rename(own_models / LEVEL / "next")
+        server.process.send_signal(signal.SIGHUP)
+        until(lambda: "Reloaded" in server.log)
+        for path in (ONE, f"/fhir/{LEVEL}/$assess"):
+            assert server.http.post(f"{path}?model=mine", content="{").status_code == 404
+
+
 def test_workers_share_their_metrics_and_all_reload():
     with Server(workers=2) as server, httpx.Client(headers={"Connection": "close"}, trust_env=False) as fresh:
 

@@ -18,7 +18,7 @@ class Endpoint:
     task: str
     media_type: str
     answer: Callable[[str | None, Sequence[bytes]], Sequence[Outcome]]
-    """From a model's name and bodies, to bodies. Between calls to sockets, the same work would take twice as long."""
+    """Takes a model's name and all of a run's bodies. Done between writes to sockets, such work is half as fast."""
 
     def response(self, outcome: Outcome) -> Response:
         if isinstance(outcome, Exception):

@@ -60,8 +60,9 @@ class Service:
         return self._runners[task].get(model) or Runner(self.predictor.select(task, model))
 
     def batcher(self, endpoint: Endpoint, model: str | None) -> Batcher:
+        """Raises `NotFound`."""
+        self.runner(endpoint.task, model)
         if (endpoint, model) not in self._batchers:
-            self.runner(endpoint.task, model)  # so that no unknown name is kept
             self._batchers[endpoint, model] = Batcher(endpoint, model)
         return self._batchers[endpoint, model]
 

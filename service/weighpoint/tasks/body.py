@@ -42,7 +42,8 @@ class PossibleBody(Form):
         if type(metres) is ImperialLength and type(weight) is not Measurement:
             detail = "Needs its unit, such as lb or kg, since the height is in feet or inches."
             raise PydanticCustomError("ambiguous_unit", detail)
-        if metres and not LOWEST_BMI - 0.05 < weight / (metres * metres) <= HIGHEST_BMI + 0.05:  # once rounded
+        # The limits hold for the rounded BMI. As floats, 9.95 and 100.05 both round down.
+        if metres and not LOWEST_BMI - 0.05 < weight / (metres * metres) <= HIGHEST_BMI + 0.05:
             detail = f"Must give, with the height, a BMI from {LOWEST_BMI:g} to {HIGHEST_BMI:g}."
             raise PydanticCustomError("impossible_bmi", detail)
         return weight

@@ -111,13 +111,16 @@ def _assessments(service: Service, task: Task[Any], addressed: str | None, docum
             if addressed and request.model and request.model != addressed:
                 raise InvalidAnswers.at(None, "The query and the Parameters must not name different models.")
             requests[service.runner(task.name, request.model or addressed)][place] = request
+        except InvalidAnswers as invalid:  # afresh, since its traceback would keep every document in memory
+            outcomes[place] = InvalidAnswers(invalid.errors)
         except Exception as error:
             outcomes[place] = error
     for runner, own in requests.items():
         for place, result in zip(own, runner.run([each.answers for each in own.values()]), strict=True):
+            if isinstance(result, Rejection):
+                outcomes[place] = InvalidAnswers(result.errors)
+                continue
             try:
-                if isinstance(result, Rejection):
-                    raise InvalidAnswers(result.errors)
                 model = runner.selection.models[result.model.name]
                 outcomes[place] = to_json(risk_assessment(model, result, own[place].about))
             except Exception as error:
