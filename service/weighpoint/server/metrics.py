@@ -47,10 +47,11 @@ def _series(route: str, status: int) -> tuple[Counter, Histogram]:
     return REQUESTS.labels(route, status), LATENCY.labels(route)
 
 
-def count_request(route: str, status: int, seconds: float) -> None:
+def count_requests(route: str, status: int, seconds: Sequence[float]) -> None:
     requests, latency = _series(route, status)
-    requests.inc()
-    latency.observe(seconds)
+    requests.inc(len(seconds))
+    for each in seconds:
+        latency.observe(each)
 
 
 class ModelMetrics:
