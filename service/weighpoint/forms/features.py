@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import time
 from functools import cache
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -60,11 +60,11 @@ class Feature(BaseModel):
         now = self.of(question, ranked=self.encoding == "rank")
         return (self.encoding, self.unit) == (now.encoding, now.unit) and set(self.options) <= set(now.options)
 
-    def encoder(self) -> Callable[[Iterable[Any]], Columns]:
+    def encoder(self) -> Callable[[Sequence[Any]], Columns]:
         """From everyone's answers to this feature's columns."""
         known, width = list(filter(self.knows, self.options)), len(self.columns)
         if self.encoding == "number":
-            return lambda answers: [list(answers)]
+            return lambda answers: [answers]
         if self.encoding == "rank":
             ranks = {option: float(self.options.index(option)) for option in known}
             return lambda answers: [list(map(ranks.get, answers))]
@@ -101,19 +101,13 @@ class Encoder:
     def __call__(self, forms: Sequence[Form]) -> Matrix:
         if not forms:
             return np.empty((0, len(self.columns)), np.float32)
-        answers = list(map(vars, forms))  # twice as quick to read as a Pydantic model's attributes
-        columns = [
-            column
-            for feature, (get, encode) in zip(self.features, self._steps, strict=True)
-            for column in encode(map(get, forms if feature.derived else answers))
-        ]
+        columns = [column for get, encode in self._steps for column in encode(list(map(get, forms)))]
         matrix = np.ascontiguousarray(np.array(columns, np.float32).T)
         np.copyto(matrix, self._stand_ins, where=np.isnan(matrix))
         return matrix
 
 
 def _getter(feature: Feature, form: type[Form], extras: type[Form]) -> Callable[[Any], Any]:
-    """From a form to a derived feature, or from a form's `vars` to an answer."""
     name = feature.name
     if feature.derived and feature.derived in form.derived:
         return attrgetter(feature.derived)
@@ -121,4 +115,4 @@ def _getter(feature: Feature, form: type[Form], extras: type[Form]) -> Callable[
         raise ValueError(f"it takes the feature {name}, which the form does not give")
     if not feature.fits(question):
         raise ValueError(f"it encodes the feature {name} in a way that the form's question does not allow")
-    return itemgetter(question.attribute) if name in form.questions else lambda own: (own["extra"] or {}).get(name)
+    return attrgetter(question.attribute) if name in form.questions else lambda answers: (answers.extra or {}).get(name)

@@ -47,11 +47,10 @@ def _series(route: str, status: int) -> tuple[Counter, Histogram]:
     return REQUESTS.labels(route, status), LATENCY.labels(route)
 
 
-def count_requests(route: str, status: int, seconds: Sequence[float]) -> None:
+def count_request(route: str, status: int, seconds: float) -> None:
     requests, latency = _series(route, status)
-    requests.inc(len(seconds))
-    for each in seconds:
-        latency.observe(each)
+    requests.inc()
+    latency.observe(seconds)
 
 
 class ModelMetrics:

@@ -59,8 +59,9 @@ class MetricsMiddleware:
         finally:
             if path not in self._paths:  # never record it as sent: a careless client could put answers in it
                 path = route.path if isinstance(route := scope.get("route"), Route) else "other"
-            seconds = perf_counter() - started
-            self.service.record((scope["method"], path, headers, request_id, seconds, status or CLIENT_LEFT))
+            self.service.record(
+                scope["method"], path, headers, request_id, perf_counter() - started, status or CLIENT_LEFT
+            )
 
 
 @dataclass

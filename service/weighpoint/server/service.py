@@ -5,9 +5,9 @@ import hmac
 import itertools
 import re
 import secrets
-from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from weighpoint.errors import WeighpointError
 from weighpoint.predictor import Predictor
@@ -20,8 +20,6 @@ from weighpoint.server.tracing import Tracing
 
 REQUEST_ID = re.compile(rb"[\w.:=+/@-]{1,128}")
 Headers = dict[bytes, bytes]
-Answered = tuple[str, str, Headers, bytes, float, int]
-"""A request's method, route, headers and id, the seconds that it took, and its status."""
 
 
 class Service:
@@ -35,7 +33,7 @@ class Service:
         self._batchers: dict[tuple[Endpoint, str | None], Batcher] = {}
         prefix = secrets.token_hex(6).encode()
         self._ids = (b"%s-%x" % (prefix, number) for number in itertools.count())
-        self._unrecorded: list[Answered] = []
+        self._unrecorded: list[tuple[Any, ...]] = []
         self._tracing = Tracing() if settings.tracing else None
         self._adopt(*self._load())
 
@@ -92,19 +90,15 @@ class Service:
         given = headers.get(b"x-request-id")
         return given if given and REQUEST_ID.fullmatch(given) else next(self._ids)
 
-    def record(self, *requests: Answered) -> None:
-        times: defaultdict[tuple[str, int], list[float]] = defaultdict(list)
-        for method, route, headers, request_id, seconds, status in requests:
-            times[route, status].append(seconds)
-            if self._tracing:
-                self._tracing.record(method, route, headers, status, seconds)
-            if self.settings.access_log:
-                fields = {"request_id": request_id.decode(), "route": route, "status": status}
-                logger.info("Request", extra={"fields": fields | {"ms": round(1e3 * seconds, 2)}})
-        for (route, status), own in times.items():
-            metrics.count_requests(route, status, own)
+    def record(self, method: str, route: str, headers: Headers, request_id: bytes, seconds: float, status: int) -> None:
+        metrics.count_request(route, status, seconds)
+        if self._tracing:
+            self._tracing.record(method, route, headers, status, seconds)
+        if self.settings.access_log:
+            fields = {"request_id": request_id.decode(), "route": route, "status": status}
+            logger.info("Request", extra={"fields": fields | {"ms": round(1e3 * seconds, 2)}})
 
-    def record_soon(self, request: Answered) -> None:
+    def record_soon(self, *request: Any) -> None:
         """With the others of this turn of the loop: between two writes to sockets it takes over twice as long."""
         if not self._unrecorded:
             asyncio.get_running_loop().call_soon(self._record_all)
@@ -112,4 +106,5 @@ class Service:
 
     def _record_all(self) -> None:
         requests, self._unrecorded = self._unrecorded, []
-        self.record(*requests)
+        for request in requests:
+            self.record(*request)
