@@ -49,6 +49,10 @@ def calibration_error(labels: Matrix, probabilities: Matrix) -> float:
     return float(np.abs(np.bincount(bins, claimed - happened)).sum() / len(labels))
 
 
+def overestimate(labels: Matrix, probabilities: Matrix) -> float:
+    return float(np.mean(probabilities[:, 1] - labels))
+
+
 def mean_probability(_labels: Matrix, probabilities: Matrix) -> float:
     return float(probabilities[:, 1].mean())
 
@@ -80,7 +84,7 @@ class Predictions:
     def of(cls, estimator: Estimator, rows: Sample, data: str = "") -> "Predictions":
         return cls(data, rows.labels, estimator.predict_proba(rows.features), rows.groups)
 
-    def __getitem__(self, rows: Matrix) -> "Predictions":
+    def __getitem__(self, rows: Matrix | slice) -> "Predictions":
         groups = None if self.groups is None else self.groups[rows]
         return Predictions(self.data, self.labels[rows], self.probabilities[rows], groups)
 

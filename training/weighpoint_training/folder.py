@@ -22,6 +22,7 @@ from weighpoint_training.history import replacing
 from weighpoint_training.models.base import Estimator
 
 LIBRARIES = ("weighpoint", "numpy", "scikit-learn", "skl2onnx", "keras", "tf2onnx", "onnx", "onnxruntime")
+ASSOCIATIONS = "It shows associations, not causes. Use it to offer support, never to refuse care."
 PARITY_ROWS = 3000
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from weighpoint.errors import WeighpointError
-from weighpoint.models.folders import DEFAULT, PREVIOUS
+from weighpoint.models.folders import DEFAULT, PREVIOUS, default_of
 
 HISTORY = ".history"
 
@@ -28,11 +28,6 @@ def replacing(folder: Path) -> Iterator[Path]:
         shutil.rmtree(previous, ignore_errors=True)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-
-
-def default_of(task_folder: Path) -> str | None:
-    path = task_folder / DEFAULT
-    return path.read_text("utf-8-sig").strip() or None if path.is_file() else None
 
 
 def set_default(task_folder: Path, name: str | None) -> None:

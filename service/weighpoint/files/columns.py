@@ -209,9 +209,8 @@ class Columns:
         heading = header[weight.position]
         if weight.unit_position is not None:
             return
-        is_bare = self.heading(heading) == Heading(self._weight)
-        in_kilograms = self.options.as_typed(heading, "weight (kg)")
-        says_kilograms = self.heading(heading) == Heading(self._weight, KILOGRAM)
+        meaning, in_kilograms = self.heading(heading), self.options.as_typed(heading, "weight (kg)")
+        is_bare, says_kilograms = meaning == Heading(self._weight), meaning == Heading(self._weight, KILOGRAM)
         if shows_pounds and (is_bare or (says_kilograms and plain(heading) not in self._renames)):
             raise UnusableFile(
                 f"A number format in the workbook shows pounds or stones, and {heading} would be read as kilograms. "

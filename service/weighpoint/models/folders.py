@@ -34,14 +34,18 @@ def _under(root: Path) -> dict[tuple[str, str], Path]:
     return folders
 
 
+def default_of(task_folder: Path) -> str | None:
+    path = task_folder / DEFAULT
+    return path.read_text("utf-8-sig").strip() or None if path.is_file() else None
+
+
 def load_task(name: str, own: str | Path | None = None) -> Selection:
     """A task's models. Raises `NotFound` or `DamagedModel`."""
     if name not in TASKS:
         raise NotFound.among("task", TASKS)
     task, folders = TASKS[name], _under(BUNDLED) | (_under(Path(own)) if own else {})
     models = {model: Model.load(task, folder, model) for (of, model), folder in folders.items() if of == name}
-    chosen = Path(own, name, DEFAULT) if own else None
-    pinned = chosen.read_text("utf-8-sig").strip() if chosen and chosen.is_file() else None
+    pinned = default_of(Path(own, name)) if own else None
     if (default := pinned or task.default_model) not in models:
         raise DamagedModel(f"There is no model {default}, which is the default for {name}.")
-    return Selection(task, models, pinned or None)
+    return Selection(task, models, pinned)

@@ -25,6 +25,7 @@ LEVELS: dict[Level, str] = {
     "Obesity_Type_II": "Obesity, type II",
     "Obesity_Type_III": "Obesity, type III",
 }
+OBESE_LEVELS = tuple(level for level in LEVELS if level.startswith("Obesity"))
 ADULT_AGE = growth.WHO.until_age
 LOWEST_BMI, HIGHEST_BMI = 10.0, 100.0
 NORMAL_FROM, OVERWEIGHT_FROM, OBESITY_FROM = 18.5, 25.0, 30.0

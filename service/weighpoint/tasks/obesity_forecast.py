@@ -8,11 +8,9 @@ from pydantic import Field
 from weighpoint.forms.features import Feature, features_of
 from weighpoint.models.card import Card
 from weighpoint.tasks.body import Age, Body
-from weighpoint.tasks.levels import ADULT_AGE, LEVELS, Level, level_of
+from weighpoint.tasks.levels import ADULT_AGE, LEVELS, OBESE_LEVELS, Level, level_of
 from weighpoint.tasks.reply import Reply
 from weighpoint.tasks.task import Task
-
-OBESITY = [level for level in LEVELS if level.startswith("Obesity")]
 
 
 class ObesityForecastForm(Body):
@@ -47,7 +45,7 @@ class ObesityForecast(Task[ObesityForecastForm]):
     }
 
     def details(self, form: ObesityForecastForm, card: Card, probabilities: Mapping[str, float]) -> dict[str, Any]:
-        chance = round(sum(probabilities[level] for level in OBESITY), 6)
+        chance = round(sum(probabilities[level] for level in OBESE_LEVELS), 6)
         return {"bmi": form.bmi, "level_now": level_of(form.bmi), "chance_of_obesity": chance}
 
 

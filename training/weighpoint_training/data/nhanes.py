@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from weighpoint.forms.units import INCH, POUND
 from weighpoint.tasks import levels
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE
 from weighpoint.tasks.obesity_level import OBESITY_LEVEL
@@ -13,7 +14,7 @@ from weighpoint_training.data.sample import LABEL, accepted
 from weighpoint_training.data.sources import nhanes_table
 
 TRAINING_CYCLES, TEST_CYCLE = "EFGHI", "J"
-METRES_PER_INCH, KG_PER_POUND = 0.0254, 0.45359237
+METRES_PER_INCH, KG_PER_POUND = INCH.size, POUND.size
 YES_NO = {1: "yes", 2: "no"}
 NO_ANSWER = 7777  # and above: refused, or not known
 DIET_CHANGES = [f"WHD080{letter}" for letter in "ABCEFGHNOQRST"]

@@ -11,7 +11,7 @@ import pandas as pd
 from weighpoint.forms.features import Matrix
 from weighpoint.models.card import Metric
 from weighpoint.tasks.task import Task
-from weighpoint_training.evaluation import Predictions, auc, brier, log_loss, mean_probability
+from weighpoint_training.evaluation import Predictions, auc, brier, log_loss, mean_probability, overestimate
 from weighpoint_training.models.recalibration import fitted_slope
 from weighpoint_training.own_data.labelled import Labelled
 from weighpoint_training.own_data.outcomes import Outcome, outcome_of
@@ -25,10 +25,6 @@ SHARES_OFFERED = np.arange(1, 10) / 10
 
 def _rate(labels: Matrix, _probabilities: Matrix) -> float:
     return float(labels.mean())
-
-
-def _gap(labels: Matrix, probabilities: Matrix) -> float:
-    return float(probabilities[:, 1].mean() - labels.mean())
 
 
 def _slope(labels: Matrix, probabilities: Matrix) -> float:
@@ -106,7 +102,7 @@ class Comparison:
         if name not in self.models:
             return
         yield seen.measure("mean probability", mean_probability)
-        yield seen.measure(GAP, _gap)
+        yield seen.measure(GAP, overestimate)
         yield seen.measure(SLOPE, _slope)
         yield seen.measure(f"AUC gain over {self.baseline}", auc, less=self.of_event[self.baseline])
         yield self.of_event[BASE_RATE].measure(BRIER_GAIN, brier, less=seen)
@@ -161,6 +157,6 @@ class Comparison:
 def _of_subgroup(seen: Predictions) -> Iterator[Metric]:
     yield seen.measure("observed rate", _rate)
     yield seen.measure("mean probability", mean_probability)
-    yield seen.measure(GAP, _gap)
+    yield seen.measure(GAP, overestimate)
     if np.bincount(seen.labels, minlength=2).min() >= FEWEST_FOR_AN_AUC:
         yield seen.measure("AUC", auc)

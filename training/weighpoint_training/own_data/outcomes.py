@@ -7,9 +7,8 @@ import numpy as np
 
 from weighpoint.errors import WeighpointError
 from weighpoint.forms.features import Matrix
+from weighpoint.tasks.levels import OBESE_LEVELS
 from weighpoint.tasks.task import Task
-
-OBESE_LEVELS = ("Obesity_Type_I", "Obesity_Type_II", "Obesity_Type_III")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from weighpoint.models.card import Card, Metric
+from weighpoint.models.folders import default_of
 from weighpoint.models.model import read_card
 from weighpoint.tasks.task import Task
 from weighpoint_training import history
@@ -31,7 +32,7 @@ def publish(task: Task[Any], models: Sequence[tuple[Built, Report]], out: Path) 
     routed = (
         task.specialists and best.name in (task.default_model, *task.specialists) and "corrected_from" in best.settings
     )
-    if routed and history.default_of(task_folder) is None:
+    if routed and default_of(task_folder) is None:
         print(f"`weighpoint serve --models {out}` serves it in place of the bundled {best.name}.")
         return
     history.set_default(task_folder, best.name)
@@ -40,7 +41,7 @@ def publish(task: Task[Any], models: Sequence[tuple[Built, Report]], out: Path) 
 
 def _standing_default(task_folder: Path, new: Sequence[Card]) -> Card | None:
     """Unless it is about to be replaced."""
-    name = history.default_of(task_folder)
+    name = default_of(task_folder)
     if name is None or name in (card.name for card in new) or not (task_folder / name).is_dir():
         return None
     return read_card(task_folder / name).model_copy(update={"name": name})

@@ -14,7 +14,7 @@ from weighpoint.models.card import Description, Requirement
 from weighpoint.tasks.task import Task
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import log_loss
-from weighpoint_training.folder import Candidate
+from weighpoint_training.folder import ASSOCIATIONS, Candidate
 from weighpoint_training.models.masked import factor_of
 from weighpoint_training.own_data.baselines import giveaways, plain_baseline
 from weighpoint_training.own_data.candidates import OFFERS, Fitted, Offer, Training
@@ -28,7 +28,6 @@ from weighpoint_training.own_data.verdict import verdict
 PLENTY = 1000
 """Rows of the rarest label, from which a held-out fifth is a precise enough judge."""
 SENSITIVITY = 0.75
-ASSOCIATIONS = "It shows associations, not causes. Use it to offer support, never to refuse care."
 
 
 def _threshold(fitted: Fitted) -> float:

@@ -10,7 +10,7 @@ from weighpoint.tasks.levels import ADULT_AGE
 from weighpoint_training.data import cohort, nhanes, trials
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import Predictions, auc, mean_probability, share
-from weighpoint_training.folder import Candidate
+from weighpoint_training.folder import ASSOCIATIONS, Candidate
 from weighpoint_training.models.base import Estimator
 from weighpoint_training.recipes import requested
 from weighpoint_training.recipes.adherence import BASELINES, FACTORS, FEATURES, NETWORKS, Holdout, ScoredModel, tuned
@@ -24,7 +24,6 @@ SIMULATED_ROWS, FRESH_ROWS = 50_000, 20_000
 NHANES = "real weight-loss attempts, NHANES 2017-2018"
 TRIALS = {"FIT": "UK adults in the FIT trial", "MyPlate": "low-income US adults in the MyPlate trial"}
 CHOICES = [feature.name for feature in TASK.features if feature.options]
-ASSOCIATIONS = "It shows associations, not causes. Use it to offer support, never to refuse care."
 ABOUT_THE_TRIALS = (
     "The trials (Solbrig et al., 2018; McCarthy et al., 2023) asked none of the optional questions. "
     "Their outcome is 5% lost at six months, and whoever did not return counts as not adherent."

@@ -7,13 +7,9 @@ import pandas as pd
 
 from weighpoint.forms.features import Matrix
 from weighpoint.models.card import Metric
-from weighpoint_training.evaluation import Predictions, auc, calibration_error
+from weighpoint_training.evaluation import Predictions, auc, calibration_error, overestimate
 
 AGE_BANDS = {"under 18": 0, "aged 18 to 39": 18, "aged 40 to 59": 40, "aged 60 or more": 60}
-
-
-def overestimate(labels: Matrix, probabilities: Matrix) -> float:
-    return float(np.mean(probabilities[:, 1] - labels))
 
 
 MEASURES = {"AUC": auc, "calibration error": calibration_error, "predicted less seen": overestimate}
@@ -37,6 +33,6 @@ def ranked_by(values: Matrix, like: Predictions) -> Predictions:
 
 def within(groups: Mapping[str, Matrix | slice], seen: Predictions) -> Iterator[Metric]:
     for group, members in groups.items():
-        part = Predictions(seen.data, seen.labels[members], seen.probabilities[members])
+        part = seen[members]
         for name, measure in MEASURES.items():
             yield part.measure(name, measure).model_copy(update={"group": group})
