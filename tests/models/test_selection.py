@@ -27,7 +27,7 @@ def test_someone_too_old_for_the_screen_is_told_what_to_add(predictor):
     assert "#/Age" in [error["pointer"] for error in chosen.errors]
 
 
-def test_a_models_objections_come_with_the_forms_errors(predictor):
+def test_a_models_refusals_come_with_the_forms_errors(predictor):
     [result] = predictor.predict_many(RISK, [{"Gender": "x", "Age": "55"}], "screen")
     assert [(error["pointer"], error["code"]) for error in result.errors] == [
         ("#/Gender", "invalid"),

@@ -11,8 +11,8 @@ from tests.page.conftest import visitor  # noqa: F401 - a fixture
 from tests.support import Server, as_fhir, environment, run
 from tests.tasks import toy
 from weighpoint import Predictor
+from weighpoint.card import Description
 from weighpoint.errors import DamagedModel
-from weighpoint.models.card import Description
 from weighpoint.tasks import TASKS
 from weighpoint_training.folder import Candidate, write
 from weighpoint_training.models.catalogue import logistic

@@ -10,8 +10,8 @@ from sklearn import metrics
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
+from weighpoint.card import Metric
 from weighpoint.forms.features import Matrix
-from weighpoint.models.card import Metric
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.data.splits import fold_rows
 from weighpoint_training.models.base import Estimator

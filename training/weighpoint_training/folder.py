@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from weighpoint.card import Card, Description, KnownOutput, Span
 from weighpoint.errors import WeighpointError
 from weighpoint.forms.extras import extras_form
 from weighpoint.forms.features import Encoder, Feature, Matrix
-from weighpoint.models.card import Card, Description, Reference, Span
 from weighpoint.models.graph import Graph
 from weighpoint.models.model import Model
 from weighpoint.tasks.task import Task
@@ -120,7 +120,7 @@ def _card(
         ranges=ranges,
         libraries={name: version(name) for name in LIBRARIES},
         references=[
-            Reference(answers=dict(answers), probabilities=row)
+            KnownOutput(answers=dict(answers), probabilities=row)
             for answers, row in zip(task.examples.values(), outputs.astype(float).round(7).tolist(), strict=True)
         ],
     )

@@ -28,7 +28,7 @@ class Scorer:
             model.card
             for model in selection.candidates
             if present >= set(model.card.needs)
-            and (model is default or present & selection.task.specialists[model.card.name])
+            and (model is default or present & selection.task.routing[model.card.name])
         ]
         if not cards:
             raise columns.lacking(name for name in default.card.needs if name not in present)

@@ -26,7 +26,7 @@ def parse_json(document: bytes) -> Any:
 
 
 class InvalidForm(InvalidAnswers):
-    """Knows what was sound in the form, so that a model can add its own objections."""
+    """Knows what was sound in the form, so that a model can add its own refusals."""
 
     def __init__(
         self, errors: list[FieldError], questions: Mapping[str, Question], given: Mapping[str, object]

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from weighpoint.card import Card
 from weighpoint.forms.features import Encoder, Matrix
 from weighpoint.forms.form import Form
-from weighpoint.models.card import Card
 from weighpoint.models.graph import Graph
 from weighpoint.tasks.task import Task
 

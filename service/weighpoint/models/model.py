@@ -9,13 +9,13 @@ import numpy as np
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from weighpoint.card import Card
 from weighpoint.errors import DamagedModel, FieldError, InvalidAnswers, field_error
 from weighpoint.forms.extras import Extensible, extras_form, with_checked_extras
 from weighpoint.forms.features import Encoder, Matrix
 from weighpoint.forms.form import Form, InvalidForm, unanswered
 from weighpoint.forms.records import records
 from weighpoint.models import format_1
-from weighpoint.models.card import Card
 from weighpoint.models.explanation import Explainer
 from weighpoint.models.graph import Graph
 from weighpoint.tasks.reply import ModelInfo, Reply
@@ -82,7 +82,7 @@ class Model:
             return with_checked_extras(form, self.extras)
         return form
 
-    def objections(self, form: Form | InvalidForm, aside: Container[str] = ()) -> list[FieldError]:
+    def refusals(self, form: Form | InvalidForm, aside: Container[str] = ()) -> list[FieldError]:
         """What this model needs and the form lacks, and what puts the person outside its cover."""
         card, questions = self.card, self.task.form.questions
         errors = [
@@ -100,7 +100,7 @@ class Model:
         """The form as this model reads it. Raises `InvalidAnswers` if the model objects to it, or to its extras."""
         if self._takes_any_form:
             return form
-        errors = self.objections(form)
+        errors = self.refusals(form)
         try:
             form = self._with_extras(form)
         except InvalidAnswers as invalid:

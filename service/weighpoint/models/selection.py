@@ -33,12 +33,12 @@ class Selection:
     @property
     def candidates(self) -> list[Model]:
         """Every model that might take a form."""
-        return [self.default, *self._specialists]
+        return [self.default, *self._routing]
 
     @cached_property
-    def _specialists(self) -> dict[Model, Set[str]]:
-        specialists = {} if self.chosen else self.task.specialists
-        return {self.models[name]: questions for name, questions in specialists.items() if name in self.models}
+    def _routing(self) -> dict[Model, Set[str]]:
+        routing = {} if self.chosen else self.task.routing
+        return {self.models[name]: questions for name, questions in routing.items() if name in self.models}
 
     def run(
         self, items: Iterable[object], explain: bool = False, observer: Observer | None = None
@@ -46,12 +46,12 @@ class Selection:
         """A result for each mapping, form or JSON document, in order."""
         results: dict[int, Reply | Rejection] = {}
         admitted: defaultdict[Model, dict[int, Form]] = defaultdict(dict)
-        read, default, specialists = self.task.form.read, self.default, self._specialists
+        read, default, routing = self.task.form.read, self.default, self._routing
         for place, item in enumerate(items):
             model = default
             try:
                 form = read(item)
-                model = self._taking(form) if specialists else default
+                model = self._taking(form) if routing else default
                 admitted[model][place] = model.admit(form)
             except InvalidAnswers as invalid:
                 results[place] = self._rejection(model, invalid)
@@ -60,17 +60,17 @@ class Selection:
         return [results[place] for place in range(len(results))]
 
     def _taking(self, form: Form | InvalidForm) -> Model:
-        for model, questions in self._specialists.items():
+        for model, questions in self._routing.items():
             if any(form.answer(name) is not None for name in questions):
                 return model
         return self.default
 
     def _rejection(self, model: Model, invalid: InvalidAnswers) -> Rejection:
-        """A form's own errors come with the objections of the model that would have taken it."""
-        own, objections = [], invalid.errors
+        """A form's own errors come with the refusals of the model that would have taken it."""
+        own, refusals = [], invalid.errors
         if isinstance(invalid, InvalidForm):
             model = self._taking(invalid)
-            own, objections = invalid.errors, model.objections(invalid, invalid.faulty)
-        if self._specialists and model is self.default:
-            objections = self.task.advise(objections)
-        return Rejection(errors=own + objections)
+            own, refusals = invalid.errors, model.refusals(invalid, invalid.faulty)
+        if self._routing and model is self.default:
+            refusals = self.task.advise(refusals)
+        return Rejection(errors=own + refusals)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fastapi import Request, Response
 
-Outcome = bytes | Exception
+BodyOrError = bytes | Exception
 """The body of a reply, or what took its place."""
 
 
@@ -17,10 +17,10 @@ class Endpoint:
     path: str
     task: str
     media_type: str
-    answer: Callable[[str | None, Sequence[bytes]], Sequence[Outcome]]
+    answer: Callable[[str | None, Sequence[bytes]], Sequence[BodyOrError]]
     """Takes a model's name and all of a run's bodies. Done between writes to sockets, such work is half as fast."""
 
-    def response(self, outcome: Outcome) -> Response:
+    def response(self, outcome: BodyOrError) -> Response:
         if isinstance(outcome, Exception):
             raise outcome
         return Response(outcome, media_type=self.media_type)
@@ -32,16 +32,16 @@ class Batcher:
     def __init__(self, endpoint: Endpoint, model: str | None) -> None:
         self.endpoint, self._model = endpoint, model
         self._bodies: list[bytes] = []
-        self._waiting: list[Callable[[Outcome], object]] = []
+        self._waiting: list[Callable[[BodyOrError], object]] = []
 
-    def submit(self, body: bytes, deliver: Callable[[Outcome], object]) -> None:
+    def submit(self, body: bytes, deliver: Callable[[BodyOrError], object]) -> None:
         self._bodies.append(body)
         if not self._waiting:
             asyncio.get_running_loop().call_soon(self._gather)
         self._waiting.append(deliver)
 
     async def respond(self, request: Request) -> Response:
-        delivered: asyncio.Future[Outcome] = asyncio.Future()
+        delivered: asyncio.Future[BodyOrError] = asyncio.Future()
         body = await request.body()
         self.submit(body, lambda outcome: None if delivered.cancelled() else delivered.set_result(outcome))
         return self.endpoint.response(await delivered)

@@ -8,7 +8,7 @@ from weighpoint.tasks import growth, levels
 YOUNGEST = 5
 
 
-def _growth_chart(reference: growth.Reference, sex: str) -> dict[str, Any]:
+def _growth_chart(reference: growth.GrowthReference, sex: str) -> dict[str, Any]:
     """The BMIs at which normal weight, overweight and obesity begin, at every half year."""
     ages = [half / 2 for half in range(2 * YOUNGEST, 2 * reference.until_age + 1)]
     curves = [[round(reference.chart(sex, age).at(z), 2) for age in ages] for z in reference.category_z]

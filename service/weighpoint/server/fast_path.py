@@ -11,7 +11,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from starlette.datastructures import Headers
 from starlette.types import Message
 
-from weighpoint.server.batcher import Batcher, Outcome
+from weighpoint.server.batcher import Batcher, BodyOrError
 from weighpoint.server.middleware import CORS
 from weighpoint.server.problems import CLIENT_LEFT, problem_response
 from weighpoint.server.protocol import LimitedProtocol
@@ -97,7 +97,7 @@ class FastPathProtocol(LimitedProtocol):
         self._keep_alive = self.parser.should_keep_alive() and self.parser.get_http_version() != "1.0"
         self._batcher.submit(self._body, self._answer)
 
-    def _answer(self, outcome: Outcome) -> None:
+    def _answer(self, outcome: BodyOrError) -> None:
         closing = not self._keep_alive or self._service.draining
         cors, endpoint = self.app_state["cors"], self._batcher.endpoint
         headers = cors.get(self._fields.get(b"origin"), cors[b"*"]) + (b"connection: close\r\n" if closing else b"")

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 
+from weighpoint.card import Card
 from weighpoint.forms.extras import Extensible
 from weighpoint.forms.features import Feature, features_of
 from weighpoint.forms.questions import SKIPPED, Choice, Clock, Flag, Number, Stature
 from weighpoint.forms.units import CENTIMETRE, KILOGRAM, YEAR
-from weighpoint.models.card import Card
 from weighpoint.tasks import growth, levels
 from weighpoint.tasks.body import WEIGHT_LOINC, Age, PossibleBody, ask_sex
 from weighpoint.tasks.reply import Result, TwoLabelReply

@@ -61,7 +61,7 @@ def between(value: float, knots: Sequence[float], bands: Sequence[float]) -> flo
     return math.floor(10 * (bands[at] + slope * (value - knots[at]))) / 10
 
 
-class Reference(ABC):
+class GrowthReference(ABC):
     """BMI-for-age."""
 
     chart: Chart
@@ -78,7 +78,7 @@ class Reference(ABC):
         """The adult BMI that stands in the same place among the bands."""
 
 
-class Who(Reference):
+class Who(GrowthReference):
     chart = Chart(bmifa.DATA)
     until_age = 18
     category_z = (-2, 1, 2)
@@ -103,7 +103,7 @@ def _cdc_table() -> dict[str, dict[float, dict[str, str]]]:
     return {sex: {float(row["months"]): row for row in rows if row["sex"] == sex} for sex in ("female", "male")}
 
 
-class Cdc(Reference):
+class Cdc(GrowthReference):
     chart = Chart(_cdc_table())
     until_age = 20
     category_z = tuple(map(_NORMAL.inv_cdf, (0.05, 0.85, 0.95)))

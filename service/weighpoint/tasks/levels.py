@@ -50,7 +50,7 @@ def applicable(cut_offs: CutOffs | None, age: float) -> CutOffs:
     return "who"
 
 
-def growth_reference(cut_offs: CutOffs | None, age: float) -> growth.Reference | None:
+def growth_reference(cut_offs: CutOffs | None, age: float) -> growth.GrowthReference | None:
     """None for an adult."""
     reference = growth.CDC if cut_offs == "cdc" else growth.WHO
     return reference if age < reference.until_age else None

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
+from weighpoint.card import Card
 from weighpoint.forms.features import Feature, features_of
-from weighpoint.models.card import Card
 from weighpoint.tasks.body import Age, Body
 from weighpoint.tasks.levels import ADULT_AGE, LEVELS, OBESE_LEVELS, Level, level_of
 from weighpoint.tasks.reply import Reply

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
+from weighpoint.card import Card
 from weighpoint.forms.features import Feature, features_of
 from weighpoint.forms.questions import Choice
-from weighpoint.models.card import Card
 from weighpoint.tasks import growth, levels
 from weighpoint.tasks.body import Body
 from weighpoint.tasks.habits import COMMON_HABITS, Habits

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from weighpoint.card import Card
 from weighpoint.errors import FieldError, field_error
 from weighpoint.forms.features import features_of
 from weighpoint.forms.form import Form
 from weighpoint.forms.questions import Choice, YesNo
-from weighpoint.models.card import Card
 from weighpoint.tasks.body import Age, Sex
 from weighpoint.tasks.habits import COMMON_HABITS, Habits, NoOrYes
 from weighpoint.tasks.levels import ADULT_AGE
@@ -53,7 +53,7 @@ class ObesityRisk(Task[ObesityRiskForm]):
     labels = {"not_obese": "Not obese", "obese": "Obese"}
     features = features_of(form, without=SELF_VIEW) + features_of(SelfView, without={"Gender", "Age"})
     default_model = "screen"
-    specialists = {"self-view": frozenset(SELF_VIEW)}
+    routing = {"self-view": frozenset(SELF_VIEW)}
     baseline = {"Gender": "Female", "Age": 21, **COMMON_HABITS}
     examples = {
         "Man, 34": {"Gender": "Male", "Age": 34, **COMMON_HABITS, "FAF": 0, "MTRANS": "Automobile"},

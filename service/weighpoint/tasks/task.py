@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from weighpoint.card import Card
 from weighpoint.errors import FieldError
 from weighpoint.forms.features import Encoder, Feature
 from weighpoint.forms.form import Form
-from weighpoint.models.card import Card
 from weighpoint.tasks.reply import Reply
 
 FormT = TypeVar("FormT", bound=Form)
@@ -25,7 +25,7 @@ class Task(Generic[FormT]):
     features: Sequence[Feature]
     """What training offers a model. A trained one takes those on its card."""
     default_model: str
-    specialists: Mapping[str, Set[str]] = {}
+    routing: Mapping[str, Set[str]] = {}
     """Models that take over from the default for a form that answers any of these questions."""
     baseline: Mapping[str, Any]
     """The made-up person that explanations compare with."""

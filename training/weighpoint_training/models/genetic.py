@@ -19,7 +19,7 @@ MOST_VALIDATION_ROWS = 12_000
 
 
 @dataclass(frozen=True)
-class Selection:
+class Subset:
     factors: list[str]
     beta: float
 
@@ -52,12 +52,12 @@ class Selector:
         ]
         return np.concatenate(errors, dtype=np.float32)
 
-    def evolve(self, beta: float, rows: Matrix | slice = slice(None)) -> Selection:
+    def evolve(self, beta: float, rows: Matrix | slice = slice(None)) -> Subset:
         """By the validation MSE on these rows."""
         genes, _ = evolve(lambda genes: self.errors(genes)[rows].mean(), len(self.factors), beta)
-        return Selection([factor for factor, gene in zip(self.factors, genes, strict=True) if gene], beta)
+        return Subset([factor for factor, gene in zip(self.factors, genes, strict=True) if gene], beta)
 
-    def select(self) -> Selection:
+    def select(self) -> Subset:
         """With the largest beta that, on rows the search did not see, is within one standard error of the best."""
         searched, unseen = self._people % 2 == 0, self._people % 2 == 1
         errors = {}

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from weighpoint.card import Description
 from weighpoint.errors import WeighpointError
-from weighpoint.models.card import Description
 from weighpoint.models.folders import BUNDLED, load_task
 from weighpoint.tasks.task import Task
 from weighpoint_training.export import recalibrated

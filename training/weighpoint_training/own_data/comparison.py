@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from weighpoint.card import Metric
 from weighpoint.forms.features import Matrix
-from weighpoint.models.card import Metric
 from weighpoint.tasks.task import Task
 from weighpoint_training.evaluation import Predictions, auc, brier, log_loss, mean_probability, overestimate
 from weighpoint_training.models.recalibration import fitted_slope

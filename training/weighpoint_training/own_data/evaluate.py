@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from weighpoint.card import Card
 from weighpoint.errors import InvalidAnswers, WeighpointError
 from weighpoint.forms.features import Matrix
 from weighpoint.forms.form import Form
-from weighpoint.models.card import Card
 from weighpoint.models.model import Model
 from weighpoint.models.selection import Selection
 from weighpoint.tasks.reply import Reply

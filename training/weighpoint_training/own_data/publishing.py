@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from weighpoint.models.card import Card, Metric
+from weighpoint.card import Card, Metric
 from weighpoint.models.folders import default_of
 from weighpoint.models.model import read_card
 from weighpoint.tasks.task import Task
@@ -29,9 +29,7 @@ def publish(task: Task[Any], models: Sequence[tuple[Built, Report]], out: Path) 
         print(f"Wrote {install(task, built, out, report.write)}, with its report.md.")
         shutil.rmtree(out / REJECTED / task.name / built.card.name, ignore_errors=True)
     # A corrected model that the task already routes to must not take the other's forms as well.
-    routed = (
-        task.specialists and best.name in (task.default_model, *task.specialists) and "corrected_from" in best.settings
-    )
+    routed = task.routing and best.name in (task.default_model, *task.routing) and "corrected_from" in best.settings
     if routed and default_of(task_folder) is None:
         print(f"`weighpoint serve --models {out}` serves it in place of the bundled {best.name}.")
         return

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from weighpoint.models.card import Metric
+from weighpoint.card import Metric
 from weighpoint_training.own_data import plots
 from weighpoint_training.own_data.comparison import BRIER_GAIN, GAP, SLOPE, Comparison
 from weighpoint_training.own_data.verdict import verdict

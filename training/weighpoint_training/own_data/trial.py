@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from weighpoint.card import Description, Requirement
 from weighpoint.forms.extras import extras_form
 from weighpoint.forms.features import Encoder, Feature, Matrix, features_of
-from weighpoint.models.card import Description, Requirement
 from weighpoint.tasks.task import Task
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import log_loss

@@ -1,6 +1,6 @@
 """What a model's measures come to, in plain words."""
 
-from weighpoint.models.card import Metric
+from weighpoint.card import Metric
 from weighpoint_training.evaluation import clearly_above, clearly_below
 from weighpoint_training.own_data.comparison import BASE_RATE, BRIER_GAIN, GAP, SLOPE, Comparison
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from weighpoint.models.card import Metric
+from weighpoint.card import Metric
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE as TASK
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import Predictions, auc, clearly_above

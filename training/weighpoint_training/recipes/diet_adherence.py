@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from weighpoint.models.card import Description, Metric, Requirement
+from weighpoint.card import Description, Metric, Requirement
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE as TASK
 from weighpoint.tasks.levels import ADULT_AGE
 from weighpoint_training.data import cohort, nhanes, trials

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
+from weighpoint.card import Metric
 from weighpoint.forms.features import Matrix
-from weighpoint.models.card import Metric
 from weighpoint_training.evaluation import Predictions, auc, calibration_error, overestimate
 
 AGE_BANDS = {"under 18": 0, "aged 18 to 39": 18, "aged 40 to 59": 40, "aged 60 or more": 60}

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from weighpoint.card import Description, Metric
 from weighpoint.forms.features import Matrix
-from weighpoint.models.card import Description, Metric
 from weighpoint.tasks.obesity_forecast import OBESITY_FORECAST as TASK
 from weighpoint_training.data import follow_up, nhanes
 from weighpoint_training.data.sample import Sample, accepted

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from weighpoint.card import Description, Metric
 from weighpoint.forms.features import Feature
-from weighpoint.models.card import Description, Metric
 from weighpoint.tasks.habits import COMMON_HABITS
 from weighpoint.tasks.obesity_level import OBESITY_LEVEL as TASK
 from weighpoint_training.data import generated, nhanes, survey

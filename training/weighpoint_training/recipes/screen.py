@@ -4,8 +4,8 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import Pipeline
 
+from weighpoint.card import Description, Requirement
 from weighpoint.forms.features import Matrix
-from weighpoint.models.card import Description, Requirement
 from weighpoint.tasks.habits import Habits
 from weighpoint.tasks.obesity_risk import OBESITY_RISK as TASK
 from weighpoint_training.data import survey

@@ -1,6 +1,6 @@
 """The level that a scale and a height rod would show, from the figures that a person states."""
 
-from weighpoint.models.card import Description
+from weighpoint.card import Description
 from weighpoint.tasks.obesity_level import OBESITY_LEVEL as TASK
 from weighpoint_training.data import nhanes
 from weighpoint_training.data.survey import FIRST_OBESE_LEVEL, level_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from weighpoint.models.card import Description, Metric
+from weighpoint.card import Description, Metric
 from weighpoint.tasks.obesity_risk import OBESITY_RISK as TASK
 from weighpoint_training.data import nhanes
 from weighpoint_training.data.sample import LABEL

@@ -12,12 +12,12 @@ async function getCards(task) {
 }
 
 function taskOf(operation, schemas) {
-  const { name, title, labels, specialists } = operation["x-task"];
+  const { name, title, labels, routing } = operation["x-task"];
   const { schema, examples = {} } = operation.requestBody.content["application/json"];
   return {
     name,
     title,
-    specialists,
+    routing,
     description: operation.description,
     labels: new Map(labels),
     questions: questionsOf(schemas[schema.$ref.split("/").at(-1)]),

@@ -19,7 +19,7 @@ from weighpoint.fhir.capabilities import ASSESS, CapabilityStatement, Found, Ope
 from weighpoint.fhir.examples import examples
 from weighpoint.fhir.questionnaire import Questionnaire, questionnaire
 from weighpoint.fhir.request import AssessRequest, Body, read_request
-from weighpoint.server.batcher import Endpoint, Outcome
+from weighpoint.server.batcher import BodyOrError, Endpoint
 from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.routes import ModelChoice, reference, takes
 from weighpoint.server.runner import Runner
@@ -101,9 +101,11 @@ def _add_questionnaire(app: FastAPI, service: Service, task: Task[Any], operatio
         return questionnaire(service.predictor.select(task.name, model))
 
 
-def _assessments(service: Service, task: Task[Any], addressed: str | None, documents: Sequence[bytes]) -> list[Outcome]:
+def _assessments(
+    service: Service, task: Task[Any], addressed: str | None, documents: Sequence[bytes]
+) -> list[BodyOrError]:
     """A fault in one document, or in its assessment, costs the others nothing."""
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, BodyOrError] = {}
     requests: defaultdict[Runner, dict[int, AssessRequest]] = defaultdict(dict)
     for place, document in enumerate(documents):
         try:

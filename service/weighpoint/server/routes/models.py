@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI
 
-from weighpoint.models.card import Card
+from weighpoint.card import Card
 from weighpoint.server.service import Service
 from weighpoint.tasks.reply import Result
 

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.server.batch import BatchResponse
-from weighpoint.server.batcher import Endpoint, Outcome
+from weighpoint.server.batcher import BodyOrError, Endpoint
 from weighpoint.server.routes import ModelChoice, reference, takes
 from weighpoint.server.service import Service
 from weighpoint.server.settings import MAX_BATCH_ITEMS, MAX_EXPLAINED_ITEMS
@@ -35,10 +35,10 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
         "name": task.name,
         "title": task.title,
         "labels": [*task.labels.items()],
-        "specialists": [*task.specialists],
+        "routing": [*task.routing],
     }
 
-    def replies(model: str | None, forms: Sequence[bytes], explain: bool = False) -> list[Outcome]:
+    def replies(model: str | None, forms: Sequence[bytes], explain: bool = False) -> list[BodyOrError]:
         results = service.runner(task.name, model).run(forms, explain)
         return [InvalidAnswers(each.errors) if type(each) is Rejection else to_json(each) for each in results]
 

@@ -10,10 +10,10 @@ const TOO_FEW_TO_FOLD = 4;
 const grid = (nodes) => html("div", { class: "fields" }, nodes);
 
 /** A question for a specialist hands the form to that model, which does without the default model's needs. */
-function importance(question, [first, ...specialists]) {
+function importance(question, [first, ...routing]) {
   if (question.required) return "needed";
-  if (specialists.some((card) => uses(card, question))) return "anyOf";
-  if (first?.needs.includes(question.name)) return specialists.length ? "otherwise" : "needed";
+  if (routing.some((card) => uses(card, question))) return "anyOf";
+  if (first?.needs.includes(question.name)) return routing.length ? "otherwise" : "needed";
   return !first || uses(first, question) ? "optional" : "ignored";
 }
 

@@ -51,7 +51,7 @@ export class Form {
   /** The cards of the models that might answer. */
   get #candidates() {
     if (this.#chosen) return [this.#chosen];
-    return this.#cards.filter((card, place) => place === 0 || this.#task.specialists.includes(card.name));
+    return this.#cards.filter((card, place) => place === 0 || this.#task.routing.includes(card.name));
   }
 
   get questions() {
@@ -81,7 +81,7 @@ export class Form {
       this.#chosen = card;
       this.refresh();
     };
-    fill(this.#models, cards.length > 1 && modelPicker(cards, this.#task.specialists.length > 0, onChoose));
+    fill(this.#models, cards.length > 1 && modelPicker(cards, this.#task.routing.length > 0, onChoose));
     this.#draw();
   }
 

@@ -13,11 +13,11 @@ from weighpoint.forms.features import Feature
 Span = Annotated[tuple[float, ...], Field(min_length=2, max_length=2)]
 
 
-class Record(BaseModel):
+class CardPart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class Metric(Record):
+class Metric(CardPart):
     name: str
     data: str = Field(description="The rows that it was measured on.")
     group: str = "all"
@@ -26,7 +26,7 @@ class Metric(Record):
     interval: Span | None = Field(None, description="95% confidence interval.")
 
 
-class Requirement(Record):
+class Requirement(CardPart):
     """A limit on one answer, narrower than the form's."""
 
     minimum: float | None = None
@@ -48,14 +48,14 @@ class Requirement(Record):
         return f"{self.maximum:g} or less" if self.minimum is None else f"from {self.minimum:g} to {self.maximum:g}"
 
 
-class Reference(Record):
+class KnownOutput(CardPart):
     """Made-up answers, and what the model gave for them when it was written."""
 
     answers: dict[str, Any]
     probabilities: list[float]
 
 
-class Description(Record):
+class Description(CardPart):
     """The part of a card that a recipe has to say."""
 
     summary: str
@@ -88,7 +88,7 @@ class Card(Description):
     labels: list[str]
     ranges: dict[str, Span] = Field(description="Each number's range in the training data.")
     libraries: dict[str, str]
-    references: list[Reference] = Field(min_length=1)
+    references: list[KnownOutput] = Field(min_length=1)
 
     @cached_property
     def known_options(self) -> dict[str, set[object]]:
