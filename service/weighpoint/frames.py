@@ -57,7 +57,7 @@ class FrameScorer:
                 results = self._scorer.run(
                     {position: cells[at : at + ROWS_PER_CHUNK] for position, cells in own.items()}
                 )
-                for column, more in zip(added.values(), self._scorer.added.of(results), strict=True):
+                for column, more in zip(added.values(), self._scorer.added.of(results).values(), strict=True):
                     column += more
         return added
 

@@ -1,13 +1,16 @@
 import re
+from datetime import date
 from types import SimpleNamespace
 from typing import Literal
 
 import pytest
+from pydantic import create_model
 
 from tests.files.support import DIETER
 from tests.support import DIET, MAN, ROOT, as_csv
 from weighpoint.files.results import ResultColumns
 from weighpoint.tasks import TASKS
+from weighpoint.tasks.flattening import flatten
 from weighpoint.tasks.reply import Reply, Result
 
 
@@ -28,25 +31,46 @@ def test_cautions_are_given_by_code_and_in_words(score):
     assert row["unanswered"].startswith("education job ")
 
 
+class Span(Result):
+    low: float | None
+    until: date | None = None
+
+
+class Plan(Result):
+    first: Span
+
+
+class NewReply(Reply):
+    visits: int
+    urgent: bool
+    advice: Literal["wait", "go"] | None
+    plan: Plan | None
+    places: list[int]
+    spans: list[Span]
+
+
 def test_a_new_tasks_reply_gives_its_own_columns():
-    class Span(Result):
-        low: float | None
-
-    class NewReply(Reply):
-        visits: int
-        urgent: bool
-        advice: Literal["wait", "go"] | None
-        span: Span | None
-        by_week: dict[str, float]
-
     added = ResultColumns(SimpleNamespace(labels=["a"], reply=NewReply))
-    model = {"name": "m", "version": "1", "trained_on": "nobody"}
-    own = {"visits": 0, "urgent": False, "advice": "go", "span": {"low": 0}, "by_week": {}}
-    reply = NewReply(prediction="a", probabilities={"a": 1}, model=model, **own)
-    row = dict(zip(added.types, (cell for [cell] in added.of([reply])), strict=True))
-    assert list(row)[:4] == ["prediction", "probability_a", "urgent", "error"]
-    assert list(row.items())[-3:] == [("visits", 0), ("advice", "go"), ("span_low", 0)]
-    assert [added.types[name] for name in ("visits", "advice", "span_low")] == [int, str, float]
+    shared = {"prediction": "a", "probabilities": {"a": 1}, "model": {"name": "m", "version": "1", "trained_on": "x"}}
+    span = {"low": 0, "until": "2026-03-01"}
+    own = {"visits": 0, "urgent": False, "advice": "go", "places": [0, 3], "spans": [{"low": 1.5}, span]}
+    columns = added.of([NewReply(**shared, **own, plan=plan) for plan in ({"first": span}, None)])
+    assert list(columns)[:4] == ["prediction", "probability_a", "urgent", "error"]
+    assert [(name, added.types[name], *cells) for name, cells in columns.items()][-7:] == [
+        ("visits", int, 0, 0),
+        ("advice", str, "go", "go"),
+        ("plan_first_low", float, 0, None),
+        ("plan_first_until", date, date(2026, 3, 1), None),
+        ("places", str, "0 3", "0 3"),
+        ("spans_low", str, "1.5 0.0", "1.5 0.0"),
+        ("spans_until", str, "null 2026-03-01", "null 2026-03-01"),
+    ]
+
+
+@pytest.mark.parametrize("kind", [dict[str, float], int | str, list[list[int]], bytes])
+def test_a_field_that_cannot_be_flattened_is_not_lost_in_silence(kind):
+    with pytest.raises(TypeError, match=r"Odd\.by_week"):
+        flatten(create_model("Odd", __base__=Reply, by_week=kind))
 
 
 @pytest.mark.parametrize("task", TASKS)

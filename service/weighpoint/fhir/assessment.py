@@ -1,6 +1,7 @@
 """A reply as a RiskAssessment. Its fields are taken as they come, so a new task needs nothing here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from datetime import date
 from typing import Any, Literal
 
 from typing_extensions import TypedDict
@@ -8,11 +9,13 @@ from typing_extensions import TypedDict
 from weighpoint.fhir.datatypes import UCUM, CodeableConcept, Extension, Quantity
 from weighpoint.fhir.request import About
 from weighpoint.models.model import Model
+from weighpoint.tasks.flattening import Part, flatten
 from weighpoint.tasks.reply import Reply
 
 REPLY = "urn:weighpoint:reply"
 """The extension that holds the fields of a reply that have no element of their own."""
 _WITH_ELEMENTS = {"probabilities", "model"}
+_ELEMENTS = {str: "valueString", bool: "valueBoolean", int: "valueDecimal", float: "valueDecimal", date: "valueDate"}
 
 
 class Range(TypedDict):
@@ -42,6 +45,7 @@ class RiskAssessment(About):
 
 def risk_assessment(model: Model, reply: Reply, about: About) -> RiskAssessment:
     task, card, fields = model.task, model.card, reply.model_dump(exclude=_WITH_ELEMENTS)
+    parts = [part for part in flatten(type(reply)) if part.name not in _WITH_ELEMENTS]
     notes = (
         *(caution["detail"] for caution in fields.get("cautions", ())),
         *(f"{name}: {str(value).lower()}" for name, value in fields.items() if type(value) is bool),
@@ -53,7 +57,7 @@ def risk_assessment(model: Model, reply: Reply, about: About) -> RiskAssessment:
     return {
         "resourceType": "RiskAssessment",
         **about,
-        "extension": [{"url": REPLY, "extension": _extensions(fields.items())}],
+        "extension": [{"url": REPLY, "extension": _extensions(reply, parts)}],
         "code": {"coding": [{"system": "urn:weighpoint:task", "code": task.name}], "text": task.title},
         "method": {
             "coding": [{"system": "urn:weighpoint:model", "code": card.name, "version": card.version}],
@@ -83,17 +87,16 @@ def _base_rate(model: Model) -> list[str]:
     return [f"Base rate: {rate:.0%} were {model.task.labels[label].lower()} in the model's training data."]
 
 
-def _extensions(fields: Iterable[tuple[str, Any]]) -> list[Extension]:
-    """A list repeats its name, and an object nests."""
-    extensions: list[Extension] = []
-    for name, field in fields:
-        for value in field if type(field) is list else (field,):
-            if type(value) is str:
-                extensions.append({"url": name, "valueString": value})
-            elif type(value) is bool:
-                extensions.append({"url": name, "valueBoolean": value})
-            elif isinstance(value, int | float):
-                extensions.append({"url": name, "valueDecimal": value})
-            elif isinstance(value, Mapping):
-                extensions.append({"url": name, "extension": _extensions(value.items())})
+def _extensions(model: object, parts: Iterable[Part]) -> list[Extension]:
+    """A list repeats its name, and a model nests."""
+    extensions: list[Any] = []
+    for name, kind, is_list, inner in parts:
+        field = getattr(model, name)
+        for value in field if is_list and field is not None else (field,):
+            if value is None:
+                continue
+            if not inner:
+                extensions.append({"url": name, _ELEMENTS[kind]: value.isoformat() if kind is date else value})
+            elif nested := _extensions(value, inner):  # an extension may not be empty
+                extensions.append({"url": name, "extension": nested})
     return extensions

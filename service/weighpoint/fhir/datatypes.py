@@ -88,6 +88,7 @@ class ResourceReference(Element, total=False):
 class Extension(TypedDict, total=False):
     url: Required[str]
     valueBoolean: bool
+    valueDate: str
     valueDecimal: float
     valueString: str
     valueCoding: Coding

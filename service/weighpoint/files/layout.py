@@ -9,7 +9,6 @@ from typing import Any
 
 from weighpoint.files.headings import MIXED, words_of
 from weighpoint.files.table import Column, as_text
-from weighpoint.forms.records import records
 from weighpoint.forms.spelling import UNANSWERED, plain
 from weighpoint.forms.units import KILOGRAM, Unit, find_unit
 
@@ -152,7 +151,8 @@ class Layout:
         return {name: self._read(name, cells)[0] for name in self.others}
 
     def _records(self, names: Sequence[str], cells: Cells) -> list[dict[str, Any]]:
-        return records(names, [self._read(name, cells) for name in names])
+        rows = zip(*(self._read(name, cells) for name in names), strict=True)
+        return [dict(zip(names, row, strict=True)) for row in rows]
 
     def _read(self, name: str, cells: Cells) -> Column:
         first, *others = self.sources[name]

@@ -1,32 +1,12 @@
 """Replies as a table's columns, which follow from the task's reply model."""
 
-from collections.abc import Iterator, Sequence
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
-
-from pydantic import BaseModel
+from collections.abc import Sequence
+from typing import Any
 
 from weighpoint.errors import InvalidAnswers
-from weighpoint.files.table import Column
+from weighpoint.tasks.flattening import Part, flatten
 from weighpoint.tasks.reply import Rejection, Reply
 from weighpoint.tasks.task import Task
-
-PLAIN = (str, float, int, bool)
-LAID_OUT_APART = {"id", "prediction", "probabilities", "explanation"}
-
-
-def _bare(annotation: Any) -> Any:
-    """Without `| None`, and with a `Literal` as the type of its options."""
-    if get_origin(annotation) in (Union, UnionType):
-        kinds = {_bare(each) for each in get_args(annotation) if each is not NoneType}
-        return kinds.pop() if len(kinds) == 1 else None
-    return type(get_args(annotation)[0]) if get_origin(annotation) is Literal else annotation
-
-
-def _parts(kind: Any) -> dict[str, type]:
-    """The plain fields of a model."""
-    fields = kind.model_fields if isinstance(kind, type) and issubclass(kind, BaseModel) else {}
-    return {name: bare for name, field in fields.items() if (bare := _bare(field.annotation)) in PLAIN}
 
 
 class ResultColumns:
@@ -34,43 +14,46 @@ class ResultColumns:
 
     def __init__(self, task: Task[Any]) -> None:
         self._labels = list(task.labels)
-        self._fields: dict[str, tuple[str, str | None, bool]] = {}
-        """For each column: its field, the part of that, and whether the field is a list."""
-        types: dict[str, type] = {}
-        for name, field in task.reply.model_fields.items():
-            if name not in LAID_OUT_APART:
-                is_list = get_origin(kind := _bare(field.annotation)) is list
-                kind = _bare(get_args(kind)[0]) if is_list else kind
-                parts: dict[Any, type] = {None: kind} if kind in PLAIN else _parts(kind)
-                for part, part_type in parts.items():
-                    heading = name if part is None or (is_list and part == "code") else f"{name}_{part}"
-                    self._fields[heading], types[heading] = (name, part, is_list), str if is_list else part_type
+        self._paths = {_heading(path): path for part in flatten(task.reply) for path in part.leaves()}
+        types = {name: str if _is_list(path) else path[-1].kind for name, path in self._paths.items()}
         verdicts = {heading: kind for heading, kind in types.items() if kind is bool}
         probabilities = {f"probability_{label}": float for label in self._labels}
         self.types: dict[str, type] = {"prediction": str, **probabilities, **verdicts, "error": str, **types}
 
-    def of(self, results: Sequence[Reply | Rejection]) -> list[Column]:
-        """A rejected row has its `error`, and nothing else."""
-        replies = [vars(result) for result in results if type(result) is not Rejection]
-        columns = dict(self._of_replies(replies))
-        errors: list[str | None] = [None] * len(results)
-        if len(replies) < len(results):
-            for place, result in enumerate(results):
-                if isinstance(result, Rejection):
-                    errors[place] = str(InvalidAnswers(result.errors))
-                    for column in columns.values():
-                        column.insert(place, None)
-        return [columns.get(heading, errors) for heading in self.types]
-
-    def _of_replies(self, replies: list[dict[str, Any]]) -> Iterator[tuple[str, list[Any]]]:
-        yield "prediction", [reply["prediction"] for reply in replies]
-        probabilities = [reply["probabilities"] for reply in replies]
+    def of(self, results: Sequence[Reply | Rejection]) -> dict[str, list[Any]]:
+        """A rejected row has its `error` and the fields that a rejection shares with a reply: its cautions."""
+        rows = list(map(vars, results))
+        columns = {name: _values([row.get(path[0].name) for row in rows], path) for name, path in self._paths.items()}
+        columns["error"] = [str(InvalidAnswers(row["errors"])) if "errors" in row else None for row in rows]
+        probabilities = [row.get("probabilities") for row in rows]
         for label in self._labels:
-            yield f"probability_{label}", [each[label] for each in probabilities]
-        for heading, (name, part, is_list) in self._fields.items():
-            values = [reply[name] for reply in replies]
-            if is_list:
-                lists = (items and [getattr(item, part) for item in items] for items in values) if part else values
-                yield heading, [" ".join(map(str, items)) if items else None for items in lists]
-            else:
-                yield heading, [value and getattr(value, part) for value in values] if part else values
+            columns[f"probability_{label}"] = [each and each[label] for each in probabilities]
+        return {heading: columns[heading] for heading in self.types}
+
+
+def _is_list(path: Sequence[Part]) -> bool:
+    return any(part.is_list for part in path)
+
+
+def _heading(path: Sequence[Part]) -> str:
+    heading = "_".join(part.name for part in path)
+    return heading.removesuffix("_code") if _is_list(path[:-1]) else heading
+
+
+def _values(fields: list[Any], path: Sequence[Part]) -> list[Any]:
+    """From the value of the path's first field in each row to that of its last."""
+    if path[0].is_list:
+        return [" ".join(map(_item, _within(items, path))) if items else None for items in fields]
+    return _within(fields, path)
+
+
+def _within(models: list[Any], path: Sequence[Part]) -> list[Any]:
+    if len(path) == 1:
+        return models
+    name = path[1].name
+    return _values([model and getattr(model, name) for model in models], path[1:])
+
+
+def _item(value: object) -> str:
+    """A gap keeps its place, so that the columns of one list stay in step."""
+    return "null" if value is None else str(value)

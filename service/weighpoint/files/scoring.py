@@ -24,7 +24,7 @@ def score_file(selection: Selection, source: Path, output: Path | None, options:
             for rows in _with_progress(table.chunks(), table.lines):
                 lines, by_row, problems = zip(*rows, strict=True)
                 results = scorer.run(cells := list(zip(*by_row, strict=True)), problems)
-                write(cells, scorer.added.of(results))
+                write(cells, [*scorer.added.of(results).values()])
                 tally.count(lines, results)
             if not tally.scored + tally.failed:
                 raise UnusableFile("The file has a header and no rows.")
