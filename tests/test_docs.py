@@ -70,4 +70,4 @@ patient = models.DietAdherenceForm.from_dict({PATIENT})
 print(predict_diet_adherence.sync(client=client, body=patient, explain=True).prediction)
 """
     finished = run("python", "-c", code, cwd=tmp_path)
-    assert finished.stdout.split() == ["Obesity_Type_III", "adherent"], finished.stderr
+    assert finished.stdout.split() == ["Obesity_Type_III", "not_adherent"], finished.stderr

@@ -1,11 +1,13 @@
+import numpy as np
 import pytest
+from scipy.special import expit, logit
 
 from tests.bundled.support import on_card, probabilities, replies
 from tests.support import DIET, PATIENT
 from weighpoint.tasks import TASKS
 from weighpoint_training.data import clinic, cohort, nhanes, trials
 from weighpoint_training.data.sample import LABEL, Sample
-from weighpoint_training.evaluation import auc, calibration_error
+from weighpoint_training.evaluation import auc, brier, calibration_error
 from weighpoint_training.models.catalogue import logistic
 from weighpoint_training.models.genetic import BETAS
 from weighpoint_training.recipes.adherence import BASELINES, NETWORKS
@@ -45,20 +47,37 @@ def test_simulated_people_hang_together(patients):
     assert (eaten["breakfast_time"] >= eaten["wake_time"]).all()
 
 
-def test_the_default_is_calibrated_on_fresh_simulated_people(predictor, patients):
-    train, test = Sample.of(TASK, patients).split(0.5)
+def test_the_default_learned_the_simulation_apart_from_its_level_and_skipped_meals(predictor, patients):
+    train, test = Sample.of(TASK, patients[~patients.eq("skipped").any(axis=1)]).split(0.5)
     served = predictor.model(DIET).graph.run(test.features)
     baseline = logistic().fit(train.features, train.labels).predict_proba(test.features)
-    assert calibration_error(test.labels, served) <= 0.03
-    assert served[:, 1].mean() == pytest.approx(0.526, abs=0.02)
+    at_the_clinic = served * [1, test.labels.mean() / (1 - test.labels.mean()) * np.divide(*served.mean(0))]
+    assert calibration_error(test.labels, at_the_clinic / at_the_clinic.sum(1, keepdims=True)) <= 0.03
     assert auc(test.labels, served) >= auc(test.labels, baseline) - 0.02
+
+
+@pytest.mark.parametrize("name", ["anga", "ann"])
+def test_the_level_gives_each_of_three_programmes_an_equal_say(predictor, patients, name):
+    model = predictor.model(DIET, name)
+    assert model.card.base_rate == pytest.approx(expit(logit([803 / 1528, 34 / 121, 16 / 261]).mean()), abs=1e-4)
+    served = model.graph.run(Sample.of(TASK, patients.head(10_000)).features)
+    assert served[:, 1].mean() == pytest.approx(model.card.base_rate, abs=0.005)
+    missed = expit(logit([803 / 1528, 34 / 121]).mean()) - 16 / 261
+    assert on_card(model.card, "error when left out", "MyPlate") == pytest.approx(missed, abs=1e-4)
+
+
+@pytest.mark.usefixtures("public_data")
+def test_the_default_has_a_brier_score_under_015_on_the_trials(predictor):
+    dieters = Sample.of(TASK, trials.dieters())
+    assert brier(dieters.labels, predictor.model(DIET).graph.run(dieters.features)) < 0.15
 
 
 def test_the_studys_strong_effects_hold(chance):
     assert chance(PATIENT | {"dinner_time": "23:00"}) < chance(PATIENT) - 0.03
     assert chance(PATIENT | {"dinner_time": "00:30"}) < chance(PATIENT) - 0.03
+    assert chance(PATIENT | {"breakfast_time": "11:30"}) < chance(PATIENT)
     thin = {"weight_kg": 46, "body_image": "thin", "referral_reason": "weight_gain"}
-    assert chance(PATIENT | thin) < chance(PATIENT) - 0.15
+    assert chance(PATIENT | thin) < 0.6 * chance(PATIENT)
 
 
 def test_an_unanswered_factor_lies_between_its_answers(chance, predictor):

@@ -34,8 +34,9 @@ def test_signs_do_not_flip_with_the_prediction(predictor):
     late = PATIENT | {"dinner_time": "23:30"}
     thin = late | {"weight_kg": 46, "body_image": "thin", "referral_reason": "weight_gain"}
     replies = predictor.predict_many(DIET, [PATIENT, late, thin], explain=True)
-    assert {reply.prediction for reply in replies} == {"adherent", "not_adherent"}
-    assert {reply.explanation.label for reply in replies} == {"adherent"}
+    likely = predictor.predict(DIET, PATIENT | {"weight_kg": 200}, "nhanes", explain=True)
+    assert {reply.prediction for reply in [*replies, likely]} == {"adherent", "not_adherent"}
+    assert {reply.explanation.label for reply in [*replies, likely]} == {"adherent"}
     assert [reply.explanation.contributions["dinner_time"] > 0 for reply in replies] == [True, False, False]
 
 

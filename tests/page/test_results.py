@@ -96,7 +96,7 @@ def test_a_diet_leads_with_the_chance_and_its_own_models_outcome(server, visitor
     visitor.unfold()
     visitor.answer(body("Male", 52, 176, 118) | {"diet for": "Weight loss", "smoker": "No", "eat lunch": "1:00 pm"})
     answers = {"sex": "male", "age": 52, "height_cm": 176, "weight_kg": 118, "referral_reason": "weight_loss"}
-    for model, predicted in [("nhanes", "32%"), ("anga", "55%")]:
+    for model, predicted in [("nhanes", "32%"), ("anga", "25%")]:
         visitor.model(model)
         visitor.submit()
         card = server.http.get(f"/models/{DIET}/{model}").json()
@@ -129,7 +129,7 @@ def test_a_reason_points_the_same_way_whichever_label_is_likelier(server, visito
         ]
         moved = reply["probabilities"]["adherent"] - reply["explanation"]["baseline"]["probability"]
         assert abs(sum(points) - 100 * moved) < 0.5
-    assert len(predictions) == 2
+    assert predictions == {"not_adherent"}
     expect(visitor.result.locator(".signed li", has_text="diet for")).to_contain_text("Weight gain")
 
 

@@ -16,7 +16,7 @@ def figures():
 
 
 def test_the_figures_are_those_of_the_served_model(train, predictor):
-    people = patients(300)
+    people = patients(300).eval("adherent = adherent and MRN % 3 == 0")
     finished = train(f"evaluate {DIET} --out report", people)
     assert "`anga` is far too hopeful" in Path("report/report.md").read_text().split("##")[1]
     assert "calibrate" in finished.said
@@ -67,7 +67,7 @@ def test_every_task_can_be_checked_on_few_rows(train, task, model):
 
 
 def test_few_rows_do_not_show_that_a_level_is_right(train, predictor):
-    people = patients(30)
+    people = patients(44)
     replies = predictor.predict_many(DIET, people.filter(TASKS[DIET].form.questions).to_dict("records"))
     expected = round(sum(reply.probabilities["adherent"] for reply in replies))
     said = train(f"evaluate {DIET} --model anga --out report", people.assign(adherent=people.index < expected)).said

@@ -18,7 +18,7 @@ def test_the_trials_go_from_file_to_served_model(train):
     def measured():
         return {each.name: each.value for each in Predictor("models").model(DIET).card.metrics if each.group == "all"}
 
-    assert "`anga` is far too hopeful" in train(evaluate).said
+    assert "`anga` is too hopeful" in train(evaluate).said
     assert train(calibrate).status == 0
     corrected = measured()
     assert corrected["mean probability"] == pytest.approx(corrected["observed rate"], abs=0.03)

@@ -1,4 +1,4 @@
-"""Real dieters, weighed at the start of a trial and six months on. For testing only.
+"""Real dieters, weighed at the start of a trial and six months on. Training takes only each trial's rate.
 
 FIT: Solbrig et al. (2018), doi 10.5281/zenodo.1120364, CC BY 4.0.
 MyPlate: McCarthy et al. (2023), doi 10.7910/DVN/JO6OG9, CC0.

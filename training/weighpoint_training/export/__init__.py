@@ -15,11 +15,13 @@ from weighpoint.models.graph import Graph
 from weighpoint_training.export.calibration import add_recalibration
 from weighpoint_training.export.graphs import tidy
 from weighpoint_training.export.lstm import pack_rows, strip_glue
+from weighpoint_training.export.meals import add_meals
 from weighpoint_training.export.misreport import surround
 from weighpoint_training.models.base import Estimator
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import ImportanceScaler
 from weighpoint_training.models.masked import Masked
+from weighpoint_training.models.meals import WithMeals
 from weighpoint_training.models.misreport import Misreport
 from weighpoint_training.models.recalibration import Recalibration
 
@@ -59,6 +61,8 @@ def _convert(estimator: Estimator, width: int) -> onnx.ModelProto:
         return _convert(estimator.estimator_, width)
     if isinstance(estimator, Misreport):
         return surround(_convert(estimator.estimator_, width), estimator)
+    if isinstance(estimator, WithMeals):
+        return add_meals(_convert(estimator.network, width), estimator)
     if isinstance(estimator, Calibrated):
         return _calibrate(_convert(estimator.estimator_, width), estimator.line_, estimator.classes_)
     return _from_keras(estimator, width) if hasattr(estimator, "model_") else _from_sklearn(estimator, width)

@@ -1,6 +1,6 @@
 """The diet study's method, for the bundled models: a network, genetic selection, and a baseline."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,10 +15,11 @@ from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import by_penalty, feed_forward, logistic
 from weighpoint_training.models.genetic import Selector
 from weighpoint_training.models.masked import Masked, factors_of, only
+from weighpoint_training.models.meals import WithMeals
 
 FEATURES = TASK.encode.columns
 FACTORS = factors_of(FEATURES)
-OPTIONAL = [name for name in TASK.form.questions if name not in TASK.form.required()]
+OPTIONAL = [name for name in FACTORS if name in TASK.form.questions and name not in TASK.form.required()]
 NETWORKS, BASELINES = by_penalty(feed_forward, "network"), by_penalty(logistic, "logistic")
 
 
@@ -29,15 +30,11 @@ def tuned(candidates: dict[str, Estimator], factors: list[str], train: Sample) -
 
 @dataclass
 class ScoredModel:
-    estimator: Calibrated
+    estimator: Estimator
     factors: list[str]
     seen: Predictions
     baseline: Predictions
-    chosen: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {"model": self.estimator.chosen_, **self.chosen}
+    settings: dict[str, Any]
 
     @cached_property
     def metrics(self) -> list[Metric]:
@@ -54,8 +51,8 @@ class ScoredModel:
     @property
     def verdict(self) -> str:
         low, high = self.metrics[-1].interval or (0, 0)
-        standing = "better" if low > 0 else "worse" if high < 0 else "no better"
-        return f"On {self.seen.data} it beats the base rate, and does {standing} than the logistic baseline."
+        compared = "better" if low > 0 else "worse" if high < 0 else "no better"
+        return f"On {self.seen.data} it beats the base rate, and does {compared} than the logistic baseline."
 
 
 class Holdout:
@@ -66,15 +63,20 @@ class Holdout:
         self.factors = factors_of(np.array(FEATURES)[~np.isnan(train.features).all(0)].tolist())
         self.baseline = Predictions.of(tuned(BASELINES, self.factors, train), test, data)
 
-    def assess(self, estimator: Calibrated, factors: list[str], **chosen: Any) -> ScoredModel:
-        return ScoredModel(estimator, factors, Predictions.of(estimator, self.test, self.data), self.baseline, chosen)
+    def assess(self, estimator: Estimator, factors: list[str], **settings: Any) -> ScoredModel:
+        seen = Predictions.of(estimator, self.test, self.data)
+        return ScoredModel(estimator, factors, seen, self.baseline, settings)
+
+    def _network(self, factors: list[str], **settings: Any) -> ScoredModel:
+        network = tuned(NETWORKS, factors, self.train)
+        return self.assess(WithMeals.fit(network, factors, self.train), factors, model=network.chosen_, **settings)
 
     @cached_property
     def ann(self) -> ScoredModel:
-        return self.assess(tuned(NETWORKS, self.factors, self.train), self.factors)
+        return self._network(self.factors)
 
     @cached_property
     def anga(self) -> ScoredModel:
-        selection = Selector(NETWORKS[self.ann.estimator.chosen_], FEATURES, self.train).select()
+        selection = Selector(NETWORKS[self.ann.settings["model"]], FEATURES, self.train).select()
         kept = [factor for factor in selection.factors if factor in self.factors] or self.factors
-        return self.assess(tuned(NETWORKS, kept, self.train), kept, beta=selection.beta)
+        return self._network(kept, beta=selection.beta)
