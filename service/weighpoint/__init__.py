@@ -1,6 +1,6 @@
 """Obesity level and diet adherence from questionnaires."""
 
-from weighpoint.errors import InvalidAnswers, NotFound, WeighpointError
+from weighpoint.errors import Caution, InvalidAnswers, NotFound, WeighpointError
 from weighpoint.predictor import Predictor
 from weighpoint.tasks.diet_adherence import DietAdherenceForm
 from weighpoint.tasks.obesity_forecast import ObesityForecastForm
@@ -9,6 +9,7 @@ from weighpoint.tasks.obesity_risk import ObesityRiskForm
 from weighpoint.tasks.reply import Rejection, Reply
 
 __all__ = [
+    "Caution",
     "DietAdherenceForm",
     "InvalidAnswers",
     "NotFound",

@@ -53,6 +53,7 @@ class KnownOutput(CardPart):
 
     answers: dict[str, Any]
     probabilities: list[float]
+    outputs: dict[str, list[float]] = Field({}, description="Those of the graph's other outputs that its task reads.")
 
 
 class Description(CardPart):
@@ -67,7 +68,7 @@ class Description(CardPart):
     needs: list[str] = Field([], description="The form's optional questions that this model needs answered.")
     requires: dict[str, Requirement] = Field({}, description="Other answers are refused with a 422.")
     extras: list[Extra] = Field(
-        [], max_length=MAX_EXTRAS, description="The further questions that it takes under `extra`."
+        [], max_length=MAX_EXTRAS, description="The questions of its own that it takes under `extra`."
     )
     limits: list[str]
     factors: list[str] = Field(description="The features that it looks at.")
@@ -77,7 +78,7 @@ class Description(CardPart):
 
 
 class Card(Description):
-    format_version: Literal[2]
+    format_version: Literal[3]
     task: str
     name: str
     version: str

@@ -1,8 +1,9 @@
-"""What can go wrong. No message holds an answer, so every one is safe to show and to log."""
+"""What can go wrong. No error's message holds an answer, so every one is safe to show and to log."""
 
-from collections.abc import Iterable
-from typing import Any, NotRequired, cast
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NotRequired, cast
 
+from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 
@@ -17,9 +18,24 @@ class FieldError(TypedDict):
     unit: NotRequired[str]
 
 
+class Caution(BaseModel):
+    """A reason to seek advice, which outranks any chance beside it. It diagnoses nothing."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    code: str
+    severity: Literal["urgent", "advice"]
+    detail: str = Field(description="For the person, as it is. It says what to do.")
+
+
+def pointer_to(*path: str | int) -> str:
+    """A JSON Pointer, as in `#/weigh_ins/3/date`."""
+    return "/".join(["#", *(str(step).replace("~", "~0").replace("/", "~1") for step in path)])
+
+
 def field_error(field: str | None, detail: str, code: str = "invalid", **bounds: Any) -> FieldError:
     """An error at a field, or at the whole document. `bounds` are its `minimum`, `maximum` and `unit`."""
-    pointer = "#" if field is None else "#/" + field.replace("~", "~0").replace("/", "~1")
+    pointer = pointer_to() if field is None else pointer_to(field)
     stated = {name: bound for name, bound in bounds.items() if bound is not None}
     return cast(FieldError, {"pointer": pointer, "detail": detail, "code": code, **stated})
 
@@ -31,11 +47,17 @@ class WeighpointError(Exception):
 
 
 class InvalidAnswers(WeighpointError, ValueError):
+    """The `cautions` are those of the person who was refused. They are health data, so the message has none."""
+
     status = 422
 
-    def __init__(self, errors: list[FieldError]) -> None:
+    def __init__(self, errors: list[FieldError], cautions: Sequence[Caution] = ()) -> None:
         super().__init__(errors)
-        self.errors = errors
+        self.errors, self.cautions = errors, list(cautions)
+
+    def __reduce__(self) -> tuple[type["InvalidAnswers"], tuple[list[FieldError], list[Caution]]]:
+        """Without the answers that a subclass may hold."""
+        return InvalidAnswers, (self.errors, self.cautions)
 
     @classmethod
     def at(cls, field: str | None, detail: str, code: str = "invalid") -> "InvalidAnswers":

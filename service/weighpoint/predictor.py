@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from weighpoint.errors import InvalidAnswers, NotFound
+from weighpoint.errors import NotFound
 from weighpoint.forms.form import Form
 from weighpoint.models.folders import load_task
 from weighpoint.models.graph import ROWS_PER_RUN
@@ -51,7 +51,7 @@ class Predictor:
         """The reply for one form. Raises `InvalidAnswers` or `NotFound`."""
         [result] = self.select(task, model).run([answers], explain)
         if isinstance(result, Rejection):
-            raise InvalidAnswers(result.errors)
+            raise result.as_error()
         return result
 
     def predict_many(

@@ -14,7 +14,7 @@ MODELS = sorted(path.parts[-3:-1] for path in BUNDLED.glob("*/[!.]*/card.json"))
 
 @pytest.mark.parametrize(("task", "name"), MODELS)
 def test_a_card_is_current_and_speaks_to_people(predictor, task, name):
-    assert json.loads((BUNDLED / task / name / "card.json").read_text())["format_version"] == 2
+    assert json.loads((BUNDLED / task / name / "card.json").read_text())["format_version"] == 3
     card = predictor.model(task, name).card
     assert card.trained is not None
     assert (card.base_rate is not None) == (len(card.labels) == 2)

@@ -56,9 +56,28 @@ def test_the_card_owns_up_to_the_smokers_of_1971(server, predictor):
 
 @pytest.mark.parametrize(("sex", "age"), list(product(["Female", "Male"], [18, 27.4, 35, 44, 52.1, 61, 70])))
 def test_the_chance_never_falls_as_weight_rises_and_levels_off(predictor, sex, age):
-    people = [{"Gender": sex, "Age": age, "Height": 2, "Weight": 0.4 * tenths} for tenths in range(100, 1001)]
+    people = [{"Gender": sex, "Age": age, "Height": 2, "Weight": 0.4 * tenths} for tenths in range(160, 1001)]
     chances = pd.Series({each.bmi: each.chance_of_obesity for each in predictor.predict_many(TASK.name, people)})
-    assert len(chances) == 901
+    assert len(chances) == 841
     assert chances.is_monotonic_increasing
-    assert chances[10.0] == chances[17.0] < 0.05
+    assert chances[16.0] == chances[17.0] < 0.05
     assert chances[100.0] == chances[50.0] > 0.85
+
+
+def test_the_prediction_is_the_median_level(predictor):
+    reply = predictor.predict(TASK.name, {"Gender": "Female", "Age": 26, "Height": 165, "Weight": 68})
+    assert max(reply.probabilities, key=reply.probabilities.get) == "Obesity_Type_I"
+    assert (reply.prediction, reply.chance_of_obesity) == ("Overweight_Level_II", pytest.approx(0.41, abs=0.02))
+
+
+def test_obesity_is_predicted_just_when_it_is_likelier_than_not(predictor):
+    random, count = np.random.default_rng(0), 20_000
+    height, bmi = random.uniform(1.4, 2.1, count), random.uniform(10, 60, count).round(1)
+    people = {"Gender": random.choice(["F", "M"], count), "Age": random.uniform(18, 70, count), "Height": height}
+    results = predictor.predict_many(TASK.name, pd.DataFrame(people).assign(Weight=bmi * height**2).to_dict("records"))
+    for index, result in zip(bmi, results, strict=True):
+        if index < 16:
+            assert [(each["pointer"], each["code"]) for each in result.errors] == [("#/Weight", "not_covered")]
+            assert result.cautions[0].code == "severe_thinness"
+        else:
+            assert result.prediction.startswith("Obesity") == (result.chance_of_obesity > 0.5)

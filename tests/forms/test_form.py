@@ -19,8 +19,8 @@ def test_names_are_respelled():
 
 
 def test_every_bad_field_is_named_at_once():
-    assert codes(LEVEL, Gender=None, Weight=20, CAEC="x", **{"a/b": 1}) == {
-        "Gender": "required",
+    assert codes(LEVEL, Age=None, Weight=20, CAEC="x", **{"a/b": 1}) == {
+        "Age": "required",
         "Weight": "impossible_bmi",
         "CAEC": "invalid",
         "a~1b": "unknown_field",
@@ -80,7 +80,7 @@ def test_an_error_crosses_to_another_process_without_the_answers():
 def test_optional_answers_may_be_null_in_the_schema():
     schema = DietAdherenceForm.model_json_schema()
     nullable = {name for name, each in schema["properties"].items() if {"type": "null"} in each.get("anyOf", [])}
-    assert nullable == {*PATIENT, "extra"} - set(schema["required"])
+    assert nullable == {*PATIENT, "pregnant", "extra"} - set(schema["required"])
 
 
 @given(st.sampled_from(list(PEOPLE)), st.data())

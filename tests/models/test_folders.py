@@ -32,7 +32,7 @@ def test_own_models_add_and_override(own_models, predictor):
         (lambda folder: edit_card(folder, requires={"Age": {"minimun": 18}}), "minimun"),
         (lambda folder: (folder / "card.json").unlink(), "card.json"),
         (lambda folder: (folder / "card.json").write_text("{"), "card.json"),
-        (lambda folder: edit_card(folder, format_version=3), "format_version"),
+        (lambda folder: edit_card(folder, format_version=4), "format_version"),
         (lambda folder: edit_card(folder, features=["bmi"]), "features"),
         (lambda folder: edit_card(folder, features=[{"name": "waist"}]), "waist"),
         (lambda folder: (folder / "card.json").write_text("[]"), "card.json"),

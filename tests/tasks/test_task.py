@@ -1,37 +1,64 @@
 """A new task reaches every interface with no change to any."""
 
-import csv
-import io
+import json
 import sys
 
 import numpy as np
+import onnx
 import pytest
+from scipy.special import softmax
 
-from tests.page.conftest import visitor  # noqa: F401 - a fixture
-from tests.support import Server, as_fhir, environment, run
+from tests.support import Server
 from tests.tasks import toy
 from weighpoint import Predictor
 from weighpoint.card import Description
 from weighpoint.errors import DamagedModel
+from weighpoint.models.model import Model
 from weighpoint.tasks import TASKS
+from weighpoint_training.export import ExportError
 from weighpoint_training.folder import Candidate, write
-from weighpoint_training.models.catalogue import logistic
 
 COMMAND = [sys.executable, toy.__file__]
-NIGHT = {"hours": 3, "drink": "coffee"}
+TASK = toy.Sleep()
+NIGHTS = TASK.examples["Short nights"]
+FEATURES = np.column_stack([np.linspace(0, 12, 50), np.zeros(50)]).astype(np.float32)
+GRAPH = """
+<ir_version: 9, opset_import: ["" : 18]>
+toy (float[rows, 2] features) => (float[rows, 2] probabilities, float[rows, 1] hours_short)
+<int64[1] first = {0}, float needed = {8}, float[1, 2] second = {0, 1}> {
+    hours = Gather<axis = 1>(features, first)
+    hours_short = Sub(needed, hours)
+    scores = Mul(hours_short, second)
+    probabilities = Softmax(scores)
+}
+"""
+
+
+class Shortfall:
+    """The log-odds of being tired are the hours short of eight."""
+
+    def __init__(self, needed=8):
+        self.needed = needed
+
+    def outputs(self, features):
+        return {"hours_short": self.needed - features[:, :1]}
+
+    def predict_proba(self, features):
+        return softmax((8 - features[:, :1]) * [0, 1], axis=1)
+
+    def to_onnx(self):
+        return onnx.parser.parse_model(GRAPH)
+
+
+def write_toy(estimator, folder):
+    words = dict.fromkeys(["summary", "trained_on", "outcome", "covers"], "Made up.")
+    description = Description(**words, limits=[], factors=["mean_hours"], metrics=[])
+    return write(TASK, Candidate("toy", estimator, description, FEATURES, FEATURES, fault=None), folder)
 
 
 @pytest.fixture(scope="module")
 def models(tmp_path_factory):
-    task, folder = toy.Sleep(), tmp_path_factory.mktemp("models")
-    hours = np.linspace(0, 12, 200)
-    features = task.encode(
-        [toy.SleepForm(hours=each, drink=["tea", "coffee"][at % 2]) for at, each in enumerate(hours)]
-    )
-    words = dict.fromkeys(["summary", "trained_on", "outcome", "covers"], "Made up.")
-    description = Description(**words, limits=[], factors=["hours", "drink"], metrics=[])
-    estimator = logistic().fit(features, (hours < 6).astype(int))
-    write(task, Candidate("toy", estimator, description, features, features, fault=None), folder)
+    write_toy(Shortfall(), folder := tmp_path_factory.mktemp("models"))
     return folder
 
 
@@ -41,27 +68,30 @@ def serving(models):
         yield server
 
 
-def test_through_http_batch_fhir_and_files(serving, models):
-    reply = serving.predict("sleep", NIGHT).json()
-    assert (reply["prediction"], reply["hours_short"]) == ("tired", 5)
-    good, bad = serving.batch("sleep", [NIGHT, {"hours": 25}]).json()["results"]
-    assert (good, bad["errors"][0]["pointer"]) == (reply, "#/hours")
-
-    assert [item["linkId"] for item in serving.http.get("/fhir/Questionnaire/sleep").json()["item"]] == [*NIGHT]
-    assessment = serving.http.post("/fhir/sleep/$assess", json=as_fhir(NIGHT)).json()
-    assert [each["outcome"]["coding"][0]["code"] for each in assessment["prediction"]] == ["rested", "tired"]
-    record = {"resourceType": "Bundle", "entry": [{"resource": {"resourceType": "Patient"}}]}
-    assert "asks nothing" in serving.http.post("/fhir/sleep/$assess", json=record).text
-
-    scored = run(*COMMAND, "score", "sleep", "-", input="Hours,Drink\n3,Coffee\n", env=environment(models=models))
-    [row] = csv.DictReader(io.StringIO(scored.stdout))
-    assert (float(row["probability_tired"]), float(row["hours_short"])) == (reply["probabilities"]["tired"], 5)
+def test_through_http_batch_and_python(serving, models, monkeypatch):
+    reply = serving.predict("sleep", NIGHTS).json()
+    assert (reply["prediction"], reply["hours_short"], reply["last_night"]) == ("tired", 5, "2026-01-06")
+    wrong = {"nights": [*NIGHTS["nights"], {"date": "06/01/2026", "hours": 25}]}
+    good, bad = serving.batch("sleep", [NIGHTS, wrong]).json()["results"]
+    assert (good, [each["pointer"] for each in bad["errors"]]) == (reply, ["#/nights/2/date", "#/nights/2/hours"])
+    monkeypatch.setitem(TASKS, "sleep", TASK)
+    explained = Predictor(models).predict("sleep", NIGHTS, explain=True)
+    assert explained.model_dump(mode="json", exclude={"explanation"}) == reply
+    assert explained.explanation.contributions == {"nights": pytest.approx(0.493, abs=1e-3), "drink": 0}
 
 
-def test_through_the_page(serving, visitor):  # noqa: F811
-    visitor.open(serving.url, "sleep")
-    visitor.submit({"How many hours did you sleep?": 3})
-    visitor.reads("Tired")
+def test_export_checks_every_output(tmp_path):
+    with pytest.raises(ExportError, match="hours_short"):
+        write_toy(Shortfall(needed=7), tmp_path)
+
+
+def test_loading_replays_every_output(tmp_path):
+    folder = write_toy(Shortfall(), tmp_path)
+    card = json.loads((folder / "card.json").read_text())
+    card["references"][0]["outputs"]["hours_short"] = [4]
+    (folder / "card.json").write_text(json.dumps(card))
+    with pytest.raises(DamagedModel, match="reference outputs"):
+        Model.load(TASK, folder, "toy")
 
 
 def test_a_task_without_a_model_is_named(monkeypatch):

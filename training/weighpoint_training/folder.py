@@ -105,10 +105,12 @@ def _card(
 ) -> Card:
     sha256 = hashlib.sha256(onnx).hexdigest()
     encode = Encoder(task.form, features, extras_form(description.extras))
-    outputs = Graph(onnx).run(encode(list(map(task.form.read, task.examples.values()))))
+    examples = encode(list(map(task.form.read, task.examples.values())))
+    given = Graph(onnx).run_for(["probabilities", *task.outputs], examples)
+    outputs = {name: rows.astype(float).round(7).tolist() for name, rows in given.items()}
     return Card(
         **dict(description),
-        format_version=2,
+        format_version=3,
         task=task.name,
         name=name,
         version=sha256[:12],
@@ -120,7 +122,11 @@ def _card(
         ranges=ranges,
         libraries={name: version(name) for name in LIBRARIES},
         references=[
-            KnownOutput(answers=dict(answers), probabilities=row)
-            for answers, row in zip(task.examples.values(), outputs.astype(float).round(7).tolist(), strict=True)
+            KnownOutput(
+                answers=dict(answers),
+                probabilities=outputs["probabilities"][place],
+                outputs={name: outputs[name][place] for name in task.outputs},
+            )
+            for place, answers in enumerate(task.examples.values())
         ],
     )

@@ -34,9 +34,7 @@ class Extra(BaseModel):
 
 
 class Extensible(Form):
-    extra: dict[str, Any] | None = Field(
-        None, description="Answers to the further questions that your own model's card declares."
-    )
+    extra: dict[str, Any] | None = Field(None, description="Answers to the questions that your own model's card adds.")
 
 
 def extras_form(extras: Sequence[Extra]) -> type[Form]:

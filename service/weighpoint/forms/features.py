@@ -25,7 +25,7 @@ class Feature(BaseModel):
     name: str = Field(description="A question, an extra, or a figure that is derived from answers.")
     encoding: Literal["number", "rank", "one_hot", "clock", "clock_or_skipped"] = "number"
     unit: str | None = None
-    options: list[str | bool] = Field([], description="In order. Of two, `one_hot` marks only the second.")
+    options: list[str | bool] = Field([], description="In order. Of two, `one_hot` indicates only the second.")
     unseen: list[str | bool] = Field([], description="Options that nobody in the training data chose.")
     derived: str | None = Field(None, description="The form's name for the figure, if it is no answer.")
     stand_in: float | str | None = Field(None, description="Used if it is unanswered, since it hardly matters.")
@@ -44,11 +44,11 @@ class Feature(BaseModel):
     @property
     def columns(self) -> list[str]:
         """The feature's name, or `name=part` where it takes several numbers."""
-        parts = {"one_hot": self._marked, "clock": ["sin", "cos"], "clock_or_skipped": ["sin", "cos", SKIPPED]}
+        parts = {"one_hot": self._indicated, "clock": ["sin", "cos"], "clock_or_skipped": ["sin", "cos", SKIPPED]}
         return [f"{self.name}={part}" for part in parts[self.encoding]] if self.encoding in parts else [self.name]
 
     @property
-    def _marked(self) -> Sequence[object]:
+    def _indicated(self) -> Sequence[object]:
         return self.options[1:] if len(self.options) == 2 else self.options
 
     def knows(self, option: object) -> bool:
@@ -70,8 +70,10 @@ class Feature(BaseModel):
             return lambda answers: [list(map(ranks.get, answers))]
         if self.encoding == "one_hot":
             places = {option: place for place, option in enumerate(known)}
-            marks = np.array([[*(option == mark for option in known), math.nan] for mark in self._marked], np.float32)
-            return lambda answers: marks.take([places.get(answer, -1) for answer in answers], axis=1)
+            table = np.array(
+                [[*(option == each for option in known), math.nan] for each in self._indicated], np.float32
+            )
+            return lambda answers: table.take([places.get(answer, -1) for answer in answers], axis=1)
         return lambda answers: list(zip(*map(_on_the_dial, answers), strict=True))[:width]
 
 
@@ -85,7 +87,7 @@ def _on_the_dial(answer: time | str | None) -> tuple[float, float, float]:
 
 
 def features_of(form: type[Form], ranked: bool = False, without: Collection[str] = ()) -> list[Feature]:
-    return [Feature.of(question, ranked) for name, question in form.questions.items() if name not in without]
+    return [Feature.of(each, ranked) for each in form.questions.values() if each.is_factor and each.name not in without]
 
 
 class Encoder:

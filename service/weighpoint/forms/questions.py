@@ -3,8 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
-from datetime import time
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -14,7 +15,8 @@ from typing import Any, ClassVar, Literal, get_args, get_origin
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
-from weighpoint.forms.spelling import NO, UNANSWERED, YES, plain, spelling_of
+from weighpoint.errors import FieldError, field_error
+from weighpoint.forms.spelling import LONGEST_ANSWER, NO, UNANSWERED, YES, plain, spelling_of
 from weighpoint.forms.units import CENTIMETRE, KILOGRAM, METRE, Unit, read_measurement
 
 SKIPPED = "skipped"
@@ -24,7 +26,11 @@ SKIPPED = "skipped"
 class Question(ABC):
     text: str
     _: KW_ONLY
-    also_called: str | None = None
+    also_called: tuple[str, ...] = ()
+    why: str = ""
+    """Why it must be answered, where a person may well ask."""
+    is_factor: bool = True
+    """False for one that says whether or how a task applies, and that no model looks at."""
     # The rest are taken from the field that it annotates.
     name: str = ""
     attribute: str = ""
@@ -44,13 +50,26 @@ class Question(ABC):
     def allowed(self) -> str:
         return f"Must be {self.answers}."
 
-    @abstractmethod
     def respell(self, spelling: str) -> object:
         """The standard answer for a plain spelling. Raises `ValueError` if there is none."""
+        raise ValueError
 
-    @abstractmethod
     def hints(self) -> dict[str, Any]:
         """What a client needs to ask it, as JSON Schema extensions."""
+        return {}
+
+    def error(self, answer: object) -> FieldError:
+        """For an answer that it does not take."""
+        with suppress(PydanticCustomError):
+            if self.read(answer) is None:
+                return self.unanswered()
+        return self._error("invalid", self.allowed)
+
+    def unanswered(self, by: str = "") -> FieldError:
+        return self._error("required", " ".join(filter(None, [f"Is required{by}.", self.why, self.allowed])))
+
+    def _error(self, code: str, detail: str) -> FieldError:
+        return field_error(self.name, detail, code)
 
     def read(self, answer: object) -> object:
         try:
@@ -168,6 +187,8 @@ class Number(Question):
     wording: Mapping[int, str] = field(default_factory=dict)
     spellings: Mapping[str, int] = field(default_factory=dict)
     loinc: str | None = None
+    possible: tuple[float, float] = (0, 0)
+    """Answers that are true of somebody. Outside the field's own bounds they are not covered, and are no mistake."""
 
     _BARE = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?")
     _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -188,10 +209,17 @@ class Number(Question):
     def standard(self, declared: CoreSchema) -> CoreSchema:
         # A lax float would take `true` for 1 and 8_0 for 80, and a strict one would still take NumPy's `True`.
         digits = core_schema.chain_schema([core_schema.str_schema(pattern=r"^[0-9]+(\.[0-9]+)?$"), declared])
-        by_type = core_schema.tagged_union_schema({float: declared, int: declared, str: digits}, type)
-        return core_schema.json_or_python_schema(
-            core_schema.float_schema(ge=self.low, le=self.high, strict=True), by_type
-        )
+        return core_schema.tagged_union_schema({float: declared, int: declared, str: digits}, type)
+
+    def error(self, answer: object) -> FieldError:
+        with suppress(PydanticCustomError):
+            if isinstance(number := self.read(answer), float) and self.possible[0] < number <= self.possible[1]:
+                return self._error("not_covered", f"Is outside what this form covers. {self.allowed}")
+        return super().error(answer)
+
+    def _error(self, code: str, detail: str) -> FieldError:
+        unit = self.unit and self.unit.symbol
+        return field_error(self.name, detail, code, minimum=self.low, maximum=self.high, unit=unit)
 
     @cached_property
     def _by_spelling(self) -> dict[str, int]:
@@ -295,3 +323,28 @@ class Clock(Question):
 
     def hints(self) -> dict[str, Any]:
         return {"x-clock": {"skippable": self.skippable}}
+
+
+@dataclass(frozen=True, eq=False)
+class Day(Question):
+    """For a `date`. With a time, it is the day on the writer's own calendar, whatever the zone."""
+
+    FIRST, LAST = date(1900, 1, 1), date(2199, 12, 31)
+
+    @property
+    def answers(self) -> str:
+        return "a date such as 2026-01-31, or a date and time such as 2026-01-31T07:30"
+
+    def read(self, answer: object) -> object:
+        day = answer
+        if isinstance(answer, str) and len(answer) <= LONGEST_ANSWER:
+            with suppress(ValueError):
+                day = datetime.fromisoformat(answer.strip())
+        if isinstance(day, date) and self.FIRST.year <= day.year <= self.LAST.year:
+            return day.date() if isinstance(day, datetime) else day
+        return super().read(answer)
+
+    def standard(self, declared: CoreSchema) -> CoreSchema:
+        day = core_schema.date_schema(ge=self.FIRST, le=self.LAST)
+        text = core_schema.chain_schema([core_schema.str_schema(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$"), day])
+        return core_schema.tagged_union_schema({date: day, str: text}, type)

@@ -1,6 +1,7 @@
 """Why a model gave a reply: each answer's Shapley value against the task's baseline."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from weighpoint.card import Card
 from weighpoint.forms.features import Encoder, Matrix
 from weighpoint.forms.form import Form
 from weighpoint.models.graph import Graph
-from weighpoint.tasks.task import Task
+from weighpoint.tasks.task import Outputs, Task
 
 NOTE = (
     "Contributions show how this model tells these answers from the baseline's. They are associations in its "
@@ -23,8 +24,15 @@ class Explainer:
 
     def __init__(self, task: Task[Any], card: Card, graph: Graph, encode: Encoder) -> None:
         self.task, self.card, self.graph, self.encode = task, card, graph, encode
-        self.names = list(dict.fromkeys(each.name for each in (*task.features, *card.features) if not each.derived))
-        self._derived = {encode.columns.index(each.name): each.derived for each in card.features if each.derived}
+        credited = (
+            task.form.derived.get(each.derived or "") or [each.name] for each in (*task.features, *card.features)
+        )
+        self.names = list(dict.fromkeys(chain.from_iterable(credited)))
+        self._derived = {
+            encode.columns.index(each.name): each.derived
+            for each in card.features
+            if each.derived and task.form.derived[each.derived]
+        }
         self._sources = {name for derived in self._derived.values() for name in task.form.derived[derived]}
         # A set of answers is an integer, with a bit for each.
         self._bits = {name: 1 << place for place, name in enumerate(self.names)}
@@ -44,8 +52,11 @@ class Explainer:
         last = np.tile(np.flatnonzero(~matters), (len(orders), 1))
         return np.hstack([orders[matters[orders]].reshape(len(orders), -1), last])
 
-    def __call__(self, form: Form, prediction: str) -> dict[str, Any]:
-        label, answers = self.task.label_of_interest or prediction, self.task.baseline_for(form)
+    def __call__(self, forms: Sequence[Form], outputs: Sequence[Outputs]) -> list[dict[str, Any]]:
+        return list(map(self._explain, forms, outputs))
+
+    def _explain(self, form: Form, given: Outputs) -> dict[str, Any]:
+        label, answers = self.task.label_of_interest or given["prediction"], self.task.baseline_for(form)
         baseline = self.task.form.read(answers)
         before, after = self.encode([baseline, form])
         unlike = (before != after) & ~(np.isnan(before) & np.isnan(after))
@@ -58,7 +69,7 @@ class Explainer:
         mixtures = np.where(sets[:, None] & self._bit_of_column, after, before)
         for column, derived in self._derived.items():
             mixtures[:, column] = self._derive(derived, baseline, form, sets)
-        outputs = dict(zip(self.graph.outputs, self.graph.run_for(self.graph.outputs, mixtures), strict=True))
+        outputs = self.graph.run_for(self.graph.outputs, mixtures)
         chances = outputs["probabilities"][:, self.card.labels.index(label)].astype(np.float64)
         changes = np.diff(chances[steps.reshape(taken.shape)])
         contributions = np.bincount(walks.ravel(), changes.ravel(), len(self.names)) / len(walks)
@@ -68,7 +79,7 @@ class Explainer:
             "baseline": {"answers": answers, "probability": round(float(chances[0]), 6)},
             "contributions": _rounded(self.names, contributions),
             "note": NOTE,
-            **self.task.context(form, self.card, prediction),
+            **self.task.context(form, self.card, given),
         }
         if "attention" in outputs:  # the last step is the person
             explanation["attention"] = _rounded(self.encode.columns, outputs["attention"][-1])

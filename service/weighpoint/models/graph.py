@@ -1,4 +1,4 @@
-"""An ONNX graph from `features` to `probabilities`, and perhaps `attention`."""
+"""An ONNX graph from `features` to `probabilities`, and perhaps to other named outputs."""
 
 import os
 
@@ -24,12 +24,11 @@ class Graph:
         self.outputs = [output.name for output in self._session.get_outputs()]
 
     def run(self, features: Matrix, output: str = "probabilities") -> Matrix:
-        return self.run_for([output], features)[0]
+        return self.run_for([output], features)[output]
 
-    def run_for(self, outputs: list[str], features: Matrix) -> list[Matrix]:
+    def run_for(self, outputs: list[str], features: Matrix) -> dict[str, Matrix]:
         if len(features) > ROWS_PER_RUN:
             starts = range(0, len(features), ROWS_PER_RUN)
             parts = [self.run_for(outputs, features[at : at + ROWS_PER_RUN]) for at in starts]
-            return list(map(np.concatenate, zip(*parts, strict=True)))
-        results: list[Matrix] = self._session.run(outputs, {"features": features})
-        return results
+            return {name: np.concatenate([part[name] for part in parts]) for name in outputs}
+        return dict(zip(outputs, self._session.run(outputs, {"features": features}), strict=True))

@@ -11,11 +11,10 @@ from pydantic_core import from_json
 
 from weighpoint.card import Card
 from weighpoint.errors import DamagedModel, FieldError, InvalidAnswers, field_error
-from weighpoint.forms.extras import Extensible, extras_form, with_checked_extras
+from weighpoint.forms.extras import extras_form, with_checked_extras
 from weighpoint.forms.features import Encoder, Matrix
-from weighpoint.forms.form import Form, InvalidForm, unanswered
-from weighpoint.forms.records import records
-from weighpoint.models import format_1
+from weighpoint.forms.form import Form
+from weighpoint.models import format_1, format_2
 from weighpoint.models.explanation import Explainer
 from weighpoint.models.graph import Graph
 from weighpoint.tasks.reply import ModelInfo, Reply
@@ -25,12 +24,15 @@ Observer = Callable[["Model", Sequence[Form], Matrix, Matrix], None]
 """Told of each run of a model: the forms, their features and their probabilities."""
 
 REPLAY_TOLERANCE = 1e-4
+_UPGRADES = {1: format_1.upgrade, 2: format_2.upgrade}
 _MILLION = 1e6
 
 
 def read_card(folder: Path) -> Card:
     stored = from_json((folder / "card.json").read_bytes())
-    return Card.model_validate(format_1.upgrade(stored) if stored["format_version"] == 1 else stored)
+    while upgrade := _UPGRADES.get(stored["format_version"]):
+        stored = upgrade(stored)
+    return Card.model_validate(stored)
 
 
 class Model:
@@ -40,8 +42,6 @@ class Model:
         self.extras = extras_form(card.extras) if card.extras else Form
         self.encode = Encoder(task.form, card.features, self.extras)
         self._explain = Explainer(task, card, graph, self.encode)
-        self._extensible = issubclass(task.form, Extensible)  # once: Pydantic's `isinstance` is slow
-        self._takes_any_form = not (card.needs or card.requires or self._extensible)
 
     @classmethod
     def load(cls, task: Task[Any], folder: Path, name: str) -> Self:
@@ -73,20 +73,21 @@ class Model:
         ):
             raise ValueError("its card sets limits on fields that it cannot")
         forms = [self._with_extras(form.read(each.answers)) for each in card.references]
-        recorded = [each.probabilities for each in card.references]
-        if not np.allclose(self.graph.run(self.encode(forms)), recorded, rtol=0, atol=REPLAY_TOLERANCE):
-            raise ValueError("it does not give the reference outputs on its card")
+        recorded = [{"probabilities": each.probabilities, **each.outputs} for each in card.references]
+        for name, given in self.run(self.encode(forms)).items():
+            if not np.allclose(given, [each[name] for each in recorded], rtol=0, atol=REPLAY_TOLERANCE):
+                raise ValueError("it does not give the reference outputs on its card")
 
     def _with_extras(self, form: Any) -> Any:
-        if self._extensible and (form.extra or self.card.extras):
+        if self.card.extras or vars(form).get("extra"):
             return with_checked_extras(form, self.extras)
         return form
 
-    def refusals(self, form: Form | InvalidForm, aside: Container[str] = ()) -> list[FieldError]:
+    def refusals(self, form: Form, aside: Container[str] = ()) -> list[FieldError]:
         """What this model needs and the form lacks, and what puts the person outside its cover."""
         card, questions = self.card, self.task.form.questions
         errors = [
-            unanswered(questions[name], f" by the model {card.name}")
+            questions[name].unanswered(f" by the model {card.name}")
             for name in card.needs
             if name not in aside and form.answer(name) is None
         ]
@@ -97,34 +98,41 @@ class Model:
         return errors
 
     def admit(self, form: Form) -> Form:
-        """The form as this model reads it. Raises `InvalidAnswers` if the model objects to it, or to its extras."""
-        if self._takes_any_form:
-            return form
+        """The form as this model reads it. Raises `InvalidAnswers` if the model refuses it, or its extras."""
         errors = self.refusals(form)
         try:
             form = self._with_extras(form)
         except InvalidAnswers as invalid:
             errors += invalid.errors
         if errors:
-            raise InvalidAnswers(errors)
+            raise InvalidAnswers(errors, form.cautions())
         return form
+
+    def run(self, features: Matrix) -> dict[str, Matrix]:
+        """The outputs that the task reads, by name."""
+        return self.graph.run_for(["probabilities", *self.task.outputs], features)
 
     def answer(self, forms: Sequence[Form], explain: bool = False, observer: Observer | None = None) -> list[Reply]:
         """A reply for each admitted form."""
-        card, labels, details = self.card, self.card.labels, self.task.details
-        features = self.encode(forms)
-        table = _in_millionths(self.graph.run(features))
+        task, labels, features = self.task, self.card.labels, self.encode(forms)
+        given = self.run(features)
+        table = _in_millionths(given["probabilities"])
         if observer:
             observer(self, forms, features, table)
-        replies, as_reply = [], self.task.reply.__pydantic_validator__.validate_python
-        rows = records(labels, table.T.tolist())
-        for form, probabilities, best in zip(forms, rows, table.argmax(1).tolist(), strict=True):
-            fields = details(form, card, probabilities)
-            fields["prediction"], fields["probabilities"], fields["model"] = labels[best], probabilities, self.info
-            if explain:
-                fields["explanation"] = self._explain(form, labels[best])
-            replies.append(as_reply(fields))
-        return replies
+        shared = [
+            {"prediction": labels[best], "probabilities": dict(zip(labels, row, strict=True)), "model": self.info}
+            for best, row in zip(task.predict(table).tolist(), table.tolist(), strict=True)
+        ]
+        outputs = shared
+        for name in task.outputs:
+            outputs = [each | {name: row} for each, row in zip(outputs, given[name].tolist(), strict=True)]
+        if explain:
+            for fields, explanation in zip(shared, self._explain(forms, outputs), strict=True):
+                fields["explanation"] = explanation
+        return [
+            task.reply.model_validate(fields | task.details(form, self.card, own))
+            for form, fields, own in zip(forms, shared, outputs, strict=True)
+        ]
 
 
 def _in_millionths(probabilities: Matrix) -> Matrix:

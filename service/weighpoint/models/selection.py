@@ -59,7 +59,7 @@ class Selection:
             results.update(zip(forms, model.answer([*forms.values()], explain, observer), strict=True))
         return [results[place] for place in range(len(results))]
 
-    def _taking(self, form: Form | InvalidForm) -> Model:
+    def _taking(self, form: Form) -> Model:
         for model, questions in self._routing.items():
             if any(form.answer(name) is not None for name in questions):
                 return model
@@ -69,8 +69,8 @@ class Selection:
         """A form's own errors come with the refusals of the model that would have taken it."""
         own, refusals = [], invalid.errors
         if isinstance(invalid, InvalidForm):
-            model = self._taking(invalid)
-            own, refusals = invalid.errors, model.refusals(invalid, invalid.faulty)
+            model = self._taking(invalid.understood)
+            own, refusals = invalid.errors, model.refusals(invalid.understood, invalid.faulty)
         if self._routing and model is self.default:
             refusals = self.task.advise(refusals)
-        return Rejection(errors=own + refusals)
+        return Rejection(errors=own + refusals, cautions=invalid.cautions)

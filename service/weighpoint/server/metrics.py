@@ -58,6 +58,7 @@ class ModelMetrics:
 
     def __init__(self, model: Model) -> None:
         card, columns = model.card, model.encode.columns
+        self._predict = model.task.predict
         self._sizes = RUN_SIZE.labels(card.task, card.name)
         self._labels = [PREDICTIONS.labels(card.task, card.name, label) for label in card.labels]
         asks_age = "age" in model.task.form.model_fields
@@ -73,9 +74,9 @@ class ModelMetrics:
 
     def observe(self, forms: Sequence[Any], features: Matrix, probabilities: Matrix) -> None:
         self._sizes.observe(len(forms))
-        _tally(probabilities.argmax(1).tolist(), self._labels)
+        _tally(self._predict(probabilities).tolist(), self._labels)
         if self._ages:
-            _tally([bisect(AGE_CUTS, form.age) for form in forms], self._ages)
+            _tally([bisect(AGE_CUTS, form.age) for form in forms if form.age], self._ages)
         if self._chance:
             for chance in probabilities[:, 1].tolist():
                 self._chance.observe(chance)
@@ -88,10 +89,10 @@ def _tally(places: list[int], counters: list[Counter]) -> None:
         counters[place].inc(places.count(place))
 
 
-def _count(marks: Matrix, counters: dict[int, Counter]) -> None:
-    """Add each column's marks to its counter, if it has one."""
-    if np.count_nonzero(marks):
-        counts = marks.sum(0).tolist()
+def _count(flags: Matrix, counters: dict[int, Counter]) -> None:
+    """Add each column's flags to its counter, if it has one."""
+    if np.count_nonzero(flags):
+        counts = flags.sum(0).tolist()
         for column, counter in counters.items():
             if counts[column]:
                 counter.inc(counts[column])

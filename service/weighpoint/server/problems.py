@@ -11,12 +11,12 @@ from starlette._utils import get_route_path
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from weighpoint.errors import FieldError, InvalidAnswers, WeighpointError, field_error
+from weighpoint.errors import Caution, FieldError, InvalidAnswers, WeighpointError, field_error
 from weighpoint.fhir.outcomes import operation_outcome
 from weighpoint.forms.form import MAX_FIELDS, MAX_NAME
 from weighpoint.server.logs import log_failure
 from weighpoint.tasks import TASKS
-from weighpoint.tasks.reply import Result, when_it_applies
+from weighpoint.tasks.reply import Result, when_any, when_it_applies
 
 PROBLEM_JSON, FHIR_JSON = "application/problem+json", "application/fhir+json"
 HEADERS = {401: {"www-authenticate": "Bearer"}, 415: {"accept-encoding": "identity"}, 503: {"retry-after": "1"}}
@@ -31,6 +31,7 @@ class Problem(Result):
     status: int
     detail: str = Field(description="Never repeats an answer.")
     errors: list[FieldError] | None = when_it_applies("With a 422: each bad field, and what it allows.")
+    cautions: list[Caution] = when_any("With a 422: those of the person who was refused.")
 
 
 async def handle(request: Request, error: Exception) -> Response:
@@ -43,9 +44,10 @@ async def handle(request: Request, error: Exception) -> Response:
 def problem_response(error: Exception, path: str, request_id: bytes = b"") -> Response:
     """An error that nobody expected is logged too."""
     status, detail, errors, headers = 422, "The request is not valid. See `errors`.", None, None
+    cautions: list[Caution] = []
     match error:
         case InvalidAnswers():
-            errors = error.errors
+            errors, cautions = error.errors, error.cautions
         case RequestValidationError():  # FastAPI's own reply would echo the input
             places = ((".".join(map(str, each["loc"])), each["msg"]) for each in error.errors()[:MAX_FIELDS])
             errors = [field_error(None, f"{place[:MAX_NAME]}: {message}.") for place, message in places]
@@ -63,5 +65,5 @@ def problem_response(error: Exception, path: str, request_id: bytes = b"") -> Re
     status, headers = HTTPStatus(status), headers or HEADERS.get(status)
     if path.startswith("/fhir/"):
         return Response(to_json(operation_outcome(status, detail, errors or [])), status, headers, FHIR_JSON)
-    problem = Problem(title=status.phrase, status=status, detail=detail, errors=errors)
+    problem = Problem(title=status.phrase, status=status, detail=detail, errors=errors, cautions=cautions)
     return Response(to_json(problem), status, headers, PROBLEM_JSON)

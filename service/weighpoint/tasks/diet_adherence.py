@@ -1,6 +1,6 @@
 """The chance of sticking to a diet, from the 26 factors of Mousavi et al. (2022)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import time
 from typing import Annotated, Any, Literal
 
@@ -8,14 +8,16 @@ from pydantic import Field, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 
 from weighpoint.card import Card
+from weighpoint.errors import Caution
 from weighpoint.forms.extras import Extensible
 from weighpoint.forms.features import Feature, features_of
-from weighpoint.forms.questions import SKIPPED, Choice, Clock, Flag, Number, Stature
-from weighpoint.forms.units import CENTIMETRE, KILOGRAM, YEAR
-from weighpoint.tasks import growth, levels
-from weighpoint.tasks.body import WEIGHT_LOINC, Age, PossibleBody, ask_sex
-from weighpoint.tasks.reply import Result, TwoLabelReply
-from weighpoint.tasks.task import Task
+from weighpoint.forms.form import broken_rule
+from weighpoint.forms.questions import SKIPPED, Choice, Clock, Flag, Number
+from weighpoint.forms.units import YEAR
+from weighpoint.tasks import cautions, growth, levels
+from weighpoint.tasks.body import ASK_CENTIMETRES, Age, PossibleBody, Pregnant, ask_sex, ask_weight
+from weighpoint.tasks.reply import CautionedReply, TwoLabelReply
+from weighpoint.tasks.task import Outputs, Task
 
 Reason = Literal["weight_loss", "weight_gain", "diet_modification", "fitness"]
 Education = Literal["none", "elementary", "high_school", "diploma", "associate", "bachelor_or_higher"]
@@ -39,10 +41,12 @@ EatingOut = Literal["never", "rarely", "few", "much", "very_much"]
 MealTime = time | Literal["skipped"] | None
 
 EARLIEST_WEDDING_AGE = 9
+ADHERENT_LOSS = 0.05
+"""The share of the starting weight whose loss counts as sticking to the diet."""
 
 
 def _contradiction(detail: str) -> PydanticCustomError:
-    return PydanticCustomError("contradiction", detail)
+    return broken_rule("contradiction", detail)
 
 
 def _includes(meals: Meals | None, meal: str) -> bool:
@@ -53,12 +57,11 @@ class DietAdherenceForm(PossibleBody, Extensible):
     """The first five answers are required. Any other may be left out, and then counts as unknown."""
 
     sex: Annotated[Literal["female", "male"], ask_sex("female", "male")]
-    age: Age = Field(ge=5, le=120)
-    height_cm: Annotated[float, Stature("How tall are you?", unit=CENTIMETRE)] = Field(ge=90, le=250)
-    weight_kg: Annotated[float, Number("What do you weigh as the diet starts?", KILOGRAM, loinc=WEIGHT_LOINC)] = Field(
-        ge=8, le=625
-    )
+    age: Age = Field(ge=growth.YOUNGEST, le=120)
+    height_cm: Annotated[float, ASK_CENTIMETRES] = Field(ge=90, le=250)
+    weight_kg: Annotated[float, ask_weight("What do you weigh as the diet starts?")] = Field(ge=8, le=625)
     referral_reason: Annotated[Reason, Choice("What is the diet for?", spellings={"high_weight": "weight_loss"})]
+    pregnant: Pregnant = None
     education: Annotated[Education | None, Choice("How far did your education go?", spellings={"literacy": "none"})] = (
         None
     )
@@ -96,7 +99,7 @@ class DietAdherenceForm(PossibleBody, Extensible):
                 least = levels.NORMAL_FROM if age >= levels.ADULT_AGE else levels.OVERWEIGHT_FROM
                 if levels.band_bmi(sex, age, cm / 100, kg) < least:
                     detail = "Losing weight is not advised under a BMI of 18.5, or for a child without overweight."
-                    raise PydanticCustomError("unsafe_aim", detail)
+                    raise broken_rule("unsafe_aim", detail)
         return reason
 
     @field_validator("years_married")
@@ -128,36 +131,36 @@ class DietAdherenceForm(PossibleBody, Extensible):
             raise _contradiction("Cannot be a time for someone who never eats breakfast.")
         return eaten
 
+    def cautions(self) -> list[Caution]:
+        metres = self.height_cm and self.height_cm / 100
+        of_body = cautions.of_body(self.sex, self.age, metres, self.weight_kg)
+        return cautions.in_order([*of_body, *self._cautions_of_meals(), *self._cautions_of_aims()])
 
-class Caution(Result):
-    """A prompt for a person to look. It diagnoses nothing."""
+    def _cautions_of_meals(self) -> Iterator[Caution]:
+        no_breakfast = self.breakfast_time == SKIPPED or self.eats_breakfast == "never"
+        skipped = no_breakfast + (self.lunch_time == SKIPPED) + (self.dinner_time == SKIPPED)
+        if skipped >= 2:
+            yield cautions.SKIPS_ALL_MEALS if skipped == 3 else cautions.SKIPS_TWO_MEALS
 
-    code: Literal["underweight", "skips_all_meals", "sees_self_heavier", "gain_with_obesity"]
-    detail: str
-
-
-UNDERWEIGHT = Caution(code="underweight", detail="The weight is below the healthy range for this height and age.")
-SKIPS_ALL_MEALS = Caution(code="skips_all_meals", detail="Breakfast, lunch and dinner are all skipped.")
-SEES_SELF_HEAVIER = Caution(code="sees_self_heavier", detail="The body is seen as overweight, but the BMI is not.")
-GAIN_WITH_OBESITY = Caution(code="gain_with_obesity", detail="The aim is to gain weight, though the BMI shows obesity.")
-
-
-def _cautions(form: DietAdherenceForm) -> list[Caution]:
-    bmi = levels.band_bmi(form.sex, form.age, form.height_cm / 100, form.weight_kg)
-    no_breakfast = form.breakfast_time == SKIPPED or form.eats_breakfast == "never"
-    signs = [
-        (UNDERWEIGHT, bmi < levels.NORMAL_FROM),
-        (SKIPS_ALL_MEALS, no_breakfast and form.lunch_time == form.dinner_time == SKIPPED),
-        (SEES_SELF_HEAVIER, form.body_image in ("overweight", "obese") and bmi < levels.OVERWEIGHT_FROM),
-        (GAIN_WITH_OBESITY, form.referral_reason == "weight_gain" and bmi >= levels.OBESITY_FROM),
-    ]
-    return [caution for caution, seen in signs if seen]
+    def _cautions_of_aims(self) -> Iterator[Caution]:
+        to_lose = self.referral_reason == "weight_loss"
+        if to_lose and self.age and self.age < levels.ADULT_AGE:
+            yield cautions.CHILD_DIETING
+        if not (self.sex and self.age and self.height_cm and self.weight_kg) or self.age < growth.YOUNGEST:
+            return
+        body = self.sex, self.age, self.height_cm / 100
+        band = levels.band_bmi(*body, self.weight_kg)
+        if to_lose and levels.band_bmi(*body, (1 - ADHERENT_LOSS) * self.weight_kg) < levels.NORMAL_FROM <= band:
+            yield cautions.LOSS_TO_UNDERWEIGHT
+        if self.body_image in ("overweight", "obese") and band < levels.OVERWEIGHT_FROM:
+            yield cautions.SEES_SELF_HEAVIER
+        if self.referral_reason == "weight_gain" and band >= levels.OBESITY_FROM:
+            yield cautions.GAIN_WITH_OBESITY
 
 
-class DietAdherenceReply(TwoLabelReply):
+class DietAdherenceReply(TwoLabelReply, CautionedReply):
     unanswered: list[str] = Field(description="The factors that were left out, and so counted as unknown.")
     counted_as_unknown: list[str] = Field(description="The factors whose answer nobody in the training data gave.")
-    cautions: list[Caution] = Field(description="Show these wherever the result is shown.")
 
 
 class DietAdherence(Task[DietAdherenceForm]):
@@ -217,14 +220,14 @@ class DietAdherence(Task[DietAdherenceForm]):
         },
     }
 
-    def details(self, form: DietAdherenceForm, card: Card, probabilities: Mapping[str, float]) -> dict[str, Any]:
+    def details(self, form: DietAdherenceForm, card: Card, outputs: Outputs) -> dict[str, Any]:
         answers = vars(form) | (form.extra or {})
-        del answers["extra"]
+        del answers["extra"], answers["pregnant"]
         return {
             "base_rate": card.base_rate,
             "unanswered": [name for name, answer in answers.items() if answer is None],
             "counted_as_unknown": [name for name, known in card.known_options.items() if answers[name] not in known],
-            "cautions": _cautions(form),
+            "cautions": form.cautions(),
         }
 
     def baseline_for(self, form: DietAdherenceForm) -> Mapping[str, Any]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pygrowup.tables.by_month import bmifa, lfa
 
+YOUNGEST = 5
 ADULT_BANDS = (18.5, 25, 30, 35, 40)
 """The BMI at which normal weight, overweight and the three types of obesity begin."""
 IMPOSSIBLE_HEIGHT_Z = 6  # WHO flags a height beyond this as a fault in the data

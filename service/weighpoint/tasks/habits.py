@@ -28,7 +28,7 @@ class Habits(Form):
     """Each is required only by a model whose card `needs` it."""
 
     family_history: Annotated[
-        NoOrYes | None, YesNo("Is or was anyone in your family overweight?", also_called="family_history")
+        NoOrYes | None, YesNo("Is or was anyone in your family overweight?", also_called=("family_history",))
     ] = Field(None, alias="family_history_with_overweight")
     rich_food: Annotated[NoOrYes | None, YesNo("Do you often eat food that is high in calories?")] = Field(
         None, alias="FAVC"

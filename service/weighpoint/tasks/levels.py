@@ -57,10 +57,11 @@ def growth_reference(cut_offs: CutOffs | None, age: float) -> growth.GrowthRefer
 
 
 def adult_equivalent_bmi(
-    sex: str, age: float, metres: float, kilograms: float, cut_offs: CutOffs | None = None
+    sex: str | None, age: float, metres: float, kilograms: float, cut_offs: CutOffs | None = None
 ) -> float:
-    """The BMI that stands among the WHO's adult bands where this body stands among its own."""
+    """The BMI that stands among the WHO's adult bands where this body stands among its own. A child needs a sex."""
     if reference := growth_reference(cut_offs, age):
+        assert sex
         equivalent = reference.adult_equivalent(sex, age, kilograms / (metres * metres))
     elif cut_offs == "asian":
         equivalent = growth.between(bmi(metres, kilograms), ASIAN_CUT_OFFS, CUT_OFFS)
@@ -69,10 +70,7 @@ def adult_equivalent_bmi(
     return min(max(equivalent, LOWEST_BMI), HIGHEST_BMI)
 
 
-def band_bmi(sex: str, age: float, metres: float, kilograms: float, cut_offs: CutOffs | None = None) -> float:
+def band_bmi(sex: str | None, age: float, metres: float, kilograms: float, cut_offs: CutOffs | None = None) -> float:
     """The figure whose band is the level. A child's type of obesity is never milder than an adult's of that BMI."""
-    plain = bmi(metres, kilograms)
-    if age >= ADULT_AGE and cut_offs is None:
-        return plain
     equivalent = adult_equivalent_bmi(sex, age, metres, kilograms, cut_offs)
-    return max(equivalent, plain) if equivalent >= OBESITY_FROM else equivalent
+    return max(equivalent, bmi(metres, kilograms)) if equivalent >= OBESITY_FROM else equivalent

@@ -2,30 +2,42 @@
 
 from bisect import bisect, bisect_left
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from weighpoint.card import Card
+from weighpoint.errors import Caution
 from weighpoint.forms.features import Feature, features_of
+from weighpoint.forms.form import broken_rule
 from weighpoint.forms.questions import Choice
-from weighpoint.tasks import growth, levels
+from weighpoint.tasks import cautions, growth, levels
 from weighpoint.tasks.body import Body
 from weighpoint.tasks.habits import COMMON_HABITS, Habits
 from weighpoint.tasks.levels import CUT_OFFS, LEVELS, CutOffs
-from weighpoint.tasks.reply import Explanation, Reply, Result, when_it_applies
-from weighpoint.tasks.task import Task
+from weighpoint.tasks.reply import CautionedReply, Explanation, Result, when_it_applies
+from weighpoint.tasks.task import Outputs, Task
 
 Category = Literal["thinness", "normal", "overweight", "obesity"]
 CUT_OFF_WORDING = {"who": "WHO", "cdc": "CDC, for ages 5 to 19", "asian": "Asian, for adults"}
+A_CHILDS_SEX = "Is required at this age, because girls and boys have different growth charts. Give the sex at birth."
 
 
 class ObesityLevelForm(Habits, Body):
-    """The 16 answers of the obesity survey, under the data set's own names. The bundled models need the first four."""
+    """The obesity survey, under the data set's own names. An adult's level needs only age, height and weight."""
 
-    cut_offs: Annotated[CutOffs | None, Choice("Whose cut-offs should apply?", CUT_OFF_WORDING)] = None
+    cut_offs: Annotated[CutOffs | None, Choice("Whose cut-offs should apply?", CUT_OFF_WORDING, is_factor=False)] = None
 
     derived = dict.fromkeys(["band_bmi", "adult_equivalent_bmi"], ("Gender", "Age", "Height", "Weight"))
+
+    @model_validator(mode="after")
+    def _has_a_growth_chart(self) -> Self:
+        if not self.sex and levels.growth_reference(self.cut_offs, self.age):
+            raise broken_rule("required", A_CHILDS_SEX, at="Gender")
+        return self
+
+    def cautions(self) -> list[Caution]:
+        return cautions.of_body(self.sex, self.age, self.height, self.weight, self.cut_offs)
 
     @property
     def band_bmi(self) -> float:
@@ -58,7 +70,7 @@ class ObesityLevelExplanation(Explanation):
     normal_weight: WeightRange | None = when_it_applies("The weights that count as normal.")
 
 
-class ObesityLevelReply(Reply):
+class ObesityLevelReply(CautionedReply):
     bmi: float
     bmi_for_age: BmiForAge | None = when_it_applies("Under 18, or under 20 with the CDC's cut-offs.")
     cut_offs: CutOffs = Field(description="Those that applied: the WHO's, at an age that the chosen ones leave out.")
@@ -66,7 +78,7 @@ class ObesityLevelReply(Reply):
 
 
 def _bmi_for_age(form: ObesityLevelForm) -> BmiForAge | None:
-    if not (reference := levels.growth_reference(form.cut_offs, form.age)):
+    if not (form.sex and (reference := levels.growth_reference(form.cut_offs, form.age))):
         return None
     z = reference.z_score(form.sex, form.age, form.weight / form.height**2)
     band = bisect((levels.NORMAL_FROM, levels.OVERWEIGHT_FROM, levels.OBESITY_FROM), form.band_bmi)
@@ -89,14 +101,11 @@ def _weights(form: ObesityLevelForm, level: str) -> WeightRange:
 class ObesityLevel(Task[ObesityLevelForm]):
     name = "obesity-level"
     title = "Obesity level"
-    description = (
-        "One of seven levels, from underweight to obesity of type III. It is no diagnosis, "
-        "and does not apply in pregnancy."
-    )
+    description = "One of seven levels, from underweight to obesity of type III. It is no diagnosis."
     form = ObesityLevelForm
     reply = ObesityLevelReply
     labels = LEVELS
-    features = (*features_of(form, ranked=True, without={"cut_offs"}), Feature(name="bmi", derived="band_bmi"))
+    features = (*features_of(form, ranked=True), Feature(name="bmi", derived="band_bmi"))
     default_model = "abilstm"
     baseline = {"Gender": "Female", "Age": 30, "Height": 1.68, "Weight": 62, **COMMON_HABITS}
     examples = {
@@ -105,20 +114,18 @@ class ObesityLevel(Task[ObesityLevelForm]):
         "Girl, 10": {"Gender": "Female", "Age": 10, "Height": 1.4, "Weight": 47, **COMMON_HABITS, "CALC": "no"},
     }
 
-    def details(self, form: ObesityLevelForm, card: Card, probabilities: Mapping[str, float]) -> dict[str, Any]:
-        if form.cut_offs is None and form.age >= levels.ADULT_AGE:
-            return {"bmi": form.bmi, "cut_offs": "who"}
+    def details(self, form: ObesityLevelForm, card: Card, outputs: Outputs) -> dict[str, Any]:
         cut_offs = levels.applicable(form.cut_offs, form.age)
-        return {"bmi": form.bmi, "bmi_for_age": _bmi_for_age(form), "cut_offs": cut_offs}
+        return {"bmi": form.bmi, "bmi_for_age": _bmi_for_age(form), "cut_offs": cut_offs, "cautions": form.cautions()}
 
-    def context(self, form: ObesityLevelForm, card: Card, prediction: str) -> dict[str, Any]:
+    def context(self, form: ObesityLevelForm, card: Card, outputs: Outputs) -> dict[str, Any]:
         if not card.bmi_bands:
             return {}
-        return {"level_weight": _weights(form, prediction), "normal_weight": _weights(form, "Normal_Weight")}
+        return {"level_weight": _weights(form, outputs["prediction"]), "normal_weight": _weights(form, "Normal_Weight")}
 
     def baseline_for(self, form: ObesityLevelForm) -> Mapping[str, Any]:
         baseline = {**self.baseline, "cut_offs": form.cut_offs} if form.cut_offs else self.baseline
-        if not levels.growth_reference(form.cut_offs, form.age):
+        if not (form.sex and levels.growth_reference(form.cut_offs, form.age)):
             return baseline
         height, weight = growth.typical_body(form.sex, form.age)
         return {**baseline, "Gender": form.sex, "Age": form.age, "Height": height, "Weight": weight, "CALC": "no"}

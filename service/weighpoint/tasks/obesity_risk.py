@@ -10,18 +10,19 @@ from weighpoint.errors import FieldError, field_error
 from weighpoint.forms.features import features_of
 from weighpoint.forms.form import Form
 from weighpoint.forms.questions import Choice, YesNo
-from weighpoint.tasks.body import Age, Sex
+from weighpoint.tasks.body import ASK_SEX, Age, Pregnant, Sex
 from weighpoint.tasks.habits import COMMON_HABITS, Habits, NoOrYes
 from weighpoint.tasks.levels import ADULT_AGE
 from weighpoint.tasks.reply import TwoLabelReply
-from weighpoint.tasks.task import Task
+from weighpoint.tasks.task import Outputs, Task
 
 SELF_VIEW = ("body_image", "told_overweight", "tried_to_lose", "wants_to_weigh")
 
 
 class SelfView(Form):
-    sex: Sex = Field(alias="Gender")
+    sex: Annotated[Sex, ASK_SEX] = Field(alias="Gender")
     age: Age = Field(alias="Age", ge=16, le=120)
+    pregnant: Pregnant = None
     body_image: Annotated[
         Literal["underweight", "about_right", "overweight"] | None, Choice("How do you see your own weight?")
     ] = None
@@ -68,9 +69,10 @@ class ObesityRisk(Task[ObesityRiskForm]):
         },
     }
 
-    def details(self, form: ObesityRiskForm, card: Card, probabilities: Mapping[str, float]) -> dict[str, Any]:
+    def details(self, form: ObesityRiskForm, card: Card, outputs: Outputs) -> dict[str, Any]:
         threshold = 0.5 if card.threshold is None else card.threshold
-        return {"base_rate": card.base_rate, "elevated": probabilities["obese"] >= threshold, "threshold": threshold}
+        elevated = outputs["probabilities"]["obese"] >= threshold
+        return {"base_rate": card.base_rate, "elevated": elevated, "threshold": threshold}
 
     def baseline_for(self, form: ObesityRiskForm) -> Mapping[str, Any]:
         if form.age >= ADULT_AGE:

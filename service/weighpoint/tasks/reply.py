@@ -1,17 +1,22 @@
 """What the replies of all tasks share."""
 
 from functools import partial
-from operator import is_
+from operator import is_, not_
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from weighpoint.errors import FieldError
+from weighpoint.errors import Caution, FieldError, InvalidAnswers
 
 
 def when_it_applies(description: str) -> Any:
     """A field that is left out, not null, where it does not apply."""
     return Field(None, description=description, exclude_if=partial(is_, None))
+
+
+def when_any(description: str) -> Any:
+    """A list that is left out where it is empty."""
+    return Field(default_factory=list, description=description, exclude_if=not_)
 
 
 class Result(BaseModel):
@@ -46,10 +51,14 @@ class Item(Result):
 
 
 class Reply(Item):
-    prediction: str = Field(description="The most probable label.")
+    prediction: str = Field(description="The most probable label. Of a forecast, the median level.")
     probabilities: dict[str, float] = Field(description="Every label, in order, summing to 1.")
     model: ModelInfo
     explanation: Explanation | None = when_it_applies("With `explain`.")
+
+
+class CautionedReply(Reply):
+    cautions: list[Caution] = Field(description="Show these wherever the result is shown. The urgent come first.")
 
 
 class TwoLabelReply(Reply):
@@ -60,3 +69,7 @@ class Rejection(Item):
     """In place of a reply, for one item of many that could not be scored."""
 
     errors: list[FieldError]
+    cautions: list[Caution] = when_any("Those of the person who was refused.")
+
+    def as_error(self) -> InvalidAnswers:
+        return InvalidAnswers(self.errors, self.cautions)

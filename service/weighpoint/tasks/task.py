@@ -6,11 +6,13 @@ from typing import Any, Generic, TypeVar
 
 from weighpoint.card import Card
 from weighpoint.errors import FieldError
-from weighpoint.forms.features import Encoder, Feature
+from weighpoint.forms.features import Encoder, Feature, Matrix
 from weighpoint.forms.form import Form
 from weighpoint.tasks.reply import Reply
 
 FormT = TypeVar("FormT", bound=Form)
+Outputs = Mapping[str, Any]
+"""What a model gave for one person: the `prediction`, the `probabilities` by label, and the task's own `outputs`."""
 
 
 class Task(Generic[FormT]):
@@ -24,6 +26,8 @@ class Task(Generic[FormT]):
     """Each label, in order, with its wording. Of two, the second is the one of interest."""
     features: Sequence[Feature]
     """What training offers a model. A trained one takes those on its card."""
+    outputs: Sequence[str] = ()
+    """What its graphs give besides `probabilities`: a row of numbers for each person, under each of these names."""
     default_model: str
     routing: Mapping[str, Set[str]] = {}
     """Models that take over from the default for a form that answers any of these questions."""
@@ -41,11 +45,16 @@ class Task(Generic[FormT]):
         """From forms to all of `features`."""
         return Encoder(self.form, self.features)
 
-    def details(self, form: FormT, card: Card, probabilities: Mapping[str, float]) -> dict[str, Any]:
+    def predict(self, probabilities: Matrix) -> Matrix:
+        """The place of each row's `prediction` among the labels."""
+        likeliest: Matrix = probabilities.argmax(1)
+        return likeliest
+
+    def details(self, form: FormT, card: Card, outputs: Outputs) -> dict[str, Any]:
         """This task's own fields of a reply."""
         return {}
 
-    def context(self, form: FormT, card: Card, prediction: str) -> dict[str, Any]:
+    def context(self, form: FormT, card: Card, outputs: Outputs) -> dict[str, Any]:
         """This task's own fields of an explanation."""
         return {}
 

@@ -17,7 +17,7 @@ from weighpoint_training.export.graphs import tidy
 from weighpoint_training.export.lstm import pack_rows, strip_glue
 from weighpoint_training.export.meals import add_meals
 from weighpoint_training.export.misreport import surround
-from weighpoint_training.models.base import Estimator
+from weighpoint_training.models.base import Estimator, WritesItsGraph
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import ImportanceScaler
 from weighpoint_training.models.masked import Masked
@@ -50,13 +50,15 @@ def export(estimator: Estimator, unseen: Matrix) -> bytes:
     exported: bytes = model.SerializeToString()
     graph = Graph(exported)
     for output in graph.outputs:
-        source = estimator.outputs(unseen)[output] if output == "attention" else estimator.predict_proba(unseen)
+        source = estimator.predict_proba(unseen) if output == "probabilities" else estimator.outputs(unseen)[output]
         if not (gap := np.abs(graph.run(unseen, output) - source).max()) <= TOLERANCE:
             raise ExportError(f"The ONNX graph's {output} differ from the source model's by {gap:.2g}.")
     return exported
 
 
 def _convert(estimator: Estimator, width: int) -> onnx.ModelProto:
+    if isinstance(estimator, WritesItsGraph):
+        return estimator.to_onnx()
     if isinstance(estimator, Masked):
         return _convert(estimator.estimator_, width)
     if isinstance(estimator, Misreport):

@@ -37,7 +37,7 @@ def tidy(graph: onnx.GraphProto) -> None:
     graph.ClearField("value_info")
     weights = {weight.name: weight for weight in graph.initializer}
     graph.ClearField("initializer")
-    names = {name: name for name in ("", "features", "probabilities", "attention")}
+    names = {name: name for name in ("", *(value.name for value in (*graph.input, *graph.output)))}
     for node in graph.node:
         node.name = ""
         for used in (node.input, node.output):

@@ -49,7 +49,7 @@ def fit(model: str | None) -> Iterator[Candidate]:
         summary="A small network on sex, age and BMI.",
         trained_on=f"{len(train):,} US adults' stated weight now and ten years before, NHANES 2007-2016",
         outcome="The weight level in ten years, going by the height and weight that the person would then state.",
-        covers="Adults aged 18 to 70, outside pregnancy. It describes recent US adults, and is nobody's fate.",
+        covers="Adults aged 18 to 70 with a BMI from 16, outside pregnancy. It describes recent US adults.",
         limits=[
             "It rests on recall, and on those who lived to be asked. It knows nothing of diet, illness or treatment.",
             "New obesity means obesity at the end of the ten years in someone who began them without it.",

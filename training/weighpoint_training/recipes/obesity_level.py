@@ -26,7 +26,8 @@ SUMMARIES = {
 GENERATED_ROWS = {"abilstm": 60_000, "random-forest": 20_000, "logistic": 30_000, "knn": 1200}
 FOR_BANDS = {"abilstm": {"units": 2, "updates": 16_000}}
 """Bands of one feature need less room than a user's own labels may, and half the units run twice as fast."""
-FEATURES = [Feature(**dict(each) | {"stand_in": COMMON_HABITS.get(each.name)}) for each in TASK.features]
+STAND_INS = {"Gender": "Female", **COMMON_HABITS}
+FEATURES = [Feature(**dict(each) | {"stand_in": STAND_INS.get(each.name)}) for each in TASK.features]
 NHANES = "measured adults, NHANES 2017-2018"
 STEERED = "Training steers its attention to the answers that it uses, so the attention is no independent evidence."
 
@@ -58,7 +59,7 @@ def _on_generated(name: str) -> Candidate:
         covers="People aged 5 to 120 with a BMI from 10 to 100, outside pregnancy.",
         bmi_bands=True,
         limits=[
-            "The level is a band of BMI, so the lifestyle answers do not move it, and may be left out.",
+            "The level is a band of BMI, so lifestyle and an adult's sex do not move it, and may be left out.",
             "Its probabilities are not clinical uncertainty, and it is no diagnosis.",
             "Under 18, the levels within overweight and within obesity are our convention, not WHO's.",
             "Each generated answer was drawn on its own, mostly from the survey's (UCI data set 544, CC BY 4.0).",

@@ -41,6 +41,7 @@ def self_report() -> Candidate:
         outcome="The weight level that measuring would show. The BMI beside it is the stated one.",
         covers="People who state their own height and weight, outside pregnancy. Children are taken at their word.",
         bmi_bands=True,
+        needs=["Gender"],
         limits=[
             "Not for measured figures: it would correct a bias that they do not have.",
             "It misses less obesity than the stated figures do, and raises more false alarms.",

@@ -8,7 +8,6 @@ from fastapi import FastAPI, Request, Response
 from pydantic import Field, create_model
 from pydantic_core import to_json
 
-from weighpoint.errors import InvalidAnswers
 from weighpoint.server.batch import BatchResponse
 from weighpoint.server.batcher import BodyOrError, Endpoint
 from weighpoint.server.routes import ModelChoice, reference, takes
@@ -40,7 +39,7 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
 
     def replies(model: str | None, forms: Sequence[bytes], explain: bool = False) -> list[BodyOrError]:
         results = service.runner(task.name, model).run(forms, explain)
-        return [InvalidAnswers(each.errors) if type(each) is Rejection else to_json(each) for each in results]
+        return [each.as_error() if type(each) is Rejection else to_json(each) for each in results]
 
     service.add_fast_route(endpoint := Endpoint(f"/predict/{task.name}", task.name, "application/json", replies))
 
