@@ -16,7 +16,7 @@ from weighpoint.forms.questions import SKIPPED, Choice, Clock, Flag, Number
 from weighpoint.forms.units import YEAR
 from weighpoint.tasks import cautions, growth, levels
 from weighpoint.tasks.body import ASK_CENTIMETRES, Age, PossibleBody, Pregnant, ask_sex, ask_weight
-from weighpoint.tasks.reply import CautionedReply, TwoLabelReply
+from weighpoint.tasks.reply import Cautions, TwoLabelReply
 from weighpoint.tasks.task import Outputs, Task
 
 Reason = Literal["weight_loss", "weight_gain", "diet_modification", "fitness"]
@@ -158,9 +158,10 @@ class DietAdherenceForm(PossibleBody, Extensible):
             yield cautions.GAIN_WITH_OBESITY
 
 
-class DietAdherenceReply(TwoLabelReply, CautionedReply):
+class DietAdherenceReply(TwoLabelReply):
     unanswered: list[str] = Field(description="The factors that were left out, and so counted as unknown.")
     counted_as_unknown: list[str] = Field(description="The factors whose answer nobody in the training data gave.")
+    cautions: Cautions
 
 
 class DietAdherence(Task[DietAdherenceForm]):

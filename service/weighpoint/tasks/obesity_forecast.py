@@ -10,7 +10,7 @@ from weighpoint.forms.form import broken_rule
 from weighpoint.tasks.body import ASK_SEX, Age, Body, Sex
 from weighpoint.tasks.cautions import SEVERELY_THIN_BMI
 from weighpoint.tasks.levels import ADULT_AGE, LEVELS, OBESE_LEVELS, Level, bmi, level_of
-from weighpoint.tasks.reply import CautionedReply
+from weighpoint.tasks.reply import Cautions, Reply
 from weighpoint.tasks.task import Outputs, Task
 
 TOO_THIN = f"There is no forecast under a BMI of {SEVERELY_THIN_BMI:g}, because what happens next depends on treatment."
@@ -32,10 +32,11 @@ class ObesityForecastForm(Body):
         return weight
 
 
-class ObesityForecastReply(CautionedReply):
+class ObesityForecastReply(Reply):
     bmi: float = Field(description="Today's.")
     level_now: Level
     chance_of_obesity: float = Field(description="Of any of its three types, in ten years.")
+    cautions: Cautions
 
 
 class ObesityForecast(Task[ObesityForecastForm]):

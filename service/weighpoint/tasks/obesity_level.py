@@ -15,7 +15,7 @@ from weighpoint.tasks import cautions, growth, levels
 from weighpoint.tasks.body import Body
 from weighpoint.tasks.habits import COMMON_HABITS, Habits
 from weighpoint.tasks.levels import CUT_OFFS, LEVELS, CutOffs
-from weighpoint.tasks.reply import CautionedReply, Explanation, Result, when_it_applies
+from weighpoint.tasks.reply import Cautions, Explanation, Reply, Result, when_it_applies
 from weighpoint.tasks.task import Outputs, Task
 
 Category = Literal["thinness", "normal", "overweight", "obesity"]
@@ -70,10 +70,11 @@ class ObesityLevelExplanation(Explanation):
     normal_weight: WeightRange | None = when_it_applies("The weights that count as normal.")
 
 
-class ObesityLevelReply(CautionedReply):
+class ObesityLevelReply(Reply):
     bmi: float
     bmi_for_age: BmiForAge | None = when_it_applies("Under 18, or under 20 with the CDC's cut-offs.")
     cut_offs: CutOffs = Field(description="Those that applied: the WHO's, at an age that the chosen ones leave out.")
+    cautions: Cautions
     explanation: ObesityLevelExplanation | None = when_it_applies("With `explain`.")
 
 

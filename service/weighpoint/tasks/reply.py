@@ -2,11 +2,15 @@
 
 from functools import partial
 from operator import is_, not_
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from weighpoint.errors import Caution, FieldError, InvalidAnswers
+
+Cautions = Annotated[
+    list[Caution], Field(description="Show these wherever the result is shown. The urgent come first.")
+]
 
 
 def when_it_applies(description: str) -> Any:
@@ -55,10 +59,6 @@ class Reply(Item):
     probabilities: dict[str, float] = Field(description="Every label, in order, summing to 1.")
     model: ModelInfo
     explanation: Explanation | None = when_it_applies("With `explain`.")
-
-
-class CautionedReply(Reply):
-    cautions: list[Caution] = Field(description="Show these wherever the result is shown. The urgent come first.")
 
 
 class TwoLabelReply(Reply):
