@@ -101,20 +101,21 @@ def _fit(arguments: argparse.Namespace) -> int:
 
 
 def _fit_bundled(task: Task[Any], model: str | None, out: Path) -> int:
-    from weighpoint_training.folder import FailedGate, write
+    from weighpoint_training.folder import FailedGate, build, install
 
     print(f"Training {task.name}...", file=sys.stderr)
-    status, is_kept = 0, (out / "__init__.py").exists()  # the bundled folder's history is in git
+    status, passed = 0, []
     for candidate in import_module(f"weighpoint_training.recipes.{task.name.replace('-', '_')}").fit(model):
-        if not (is_kept or candidate.fault):
-            is_kept = True
-            history.keep(out / task.name)
         try:
-            folder, headline = write(task, candidate, out), candidate.description.metrics[0]
-            print(f"Wrote {folder}: {headline.name} {headline.value:.3f} on {headline.data}.", flush=True)
+            passed.append(build(task, candidate))
         except FailedGate as failure:
             print(failure, file=sys.stderr)
             status = 1
+    if passed:
+        with history.changing(out / task.name):
+            headlines = {install(task, built, out): built.card.metrics[0] for built in passed}
+        for folder, headline in headlines.items():
+            print(f"Wrote {folder}: {headline.name} {headline.value:.3f} on {headline.data}.")
     return status
 
 

@@ -1,7 +1,7 @@
 """Writing a model folder: checked first, then put in place whole."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
@@ -18,7 +18,7 @@ from weighpoint.models.graph import Graph
 from weighpoint.models.model import Model
 from weighpoint.tasks.task import Task
 from weighpoint_training.export import export
-from weighpoint_training.history import replacing
+from weighpoint_training.history import changing, remove
 from weighpoint_training.models.base import Estimator
 
 LIBRARIES = ("weighpoint", "numpy", "scikit-learn", "skl2onnx", "keras", "tf2onnx", "onnx", "onnxruntime")
@@ -49,7 +49,9 @@ class Built(NamedTuple):
 
 
 def write(task: Task[Any], candidate: Candidate, out: Path) -> Path:
-    return install(task, build(task, candidate), out)
+    built = build(task, candidate)
+    with changing(out / task.name):
+        return install(task, built, out)
 
 
 def build(task: Task[Any], candidate: Candidate) -> Built:
@@ -74,14 +76,14 @@ def revised(task: Task[Any], old: Card, description: Description, onnx: bytes, s
     return Built(_card(task, old.name, description, onnx, old.features, old.ranges, seen), onnx)
 
 
-def install(task: Task[Any], built: Built, out: Path, add_report: Callable[[Path], None] | None = None) -> Path:
+def install(task: Task[Any], built: Built, out: Path) -> Path:
+    """Call it inside `changing`, which undoes it if anything fails."""
     folder = out / task.name / built.card.name
-    with replacing(folder) as draft:
-        (draft / "model.onnx").write_bytes(built.onnx)
-        (draft / "card.json").write_text(built.card.model_dump_json(indent=1, exclude_defaults=True) + "\n", "utf-8")
-        Model.load(task, draft, built.card.name)
-        if add_report:
-            add_report(draft)
+    remove(folder)
+    folder.mkdir()
+    (folder / "model.onnx").write_bytes(built.onnx)
+    (folder / "card.json").write_text(built.card.model_dump_json(indent=1, exclude_defaults=True) + "\n", "utf-8")
+    Model.load(task, folder, built.card.name)
     return folder
 
 

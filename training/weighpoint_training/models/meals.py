@@ -51,7 +51,7 @@ class WithMeals:
         """Around a fitted network. The terms are learned from those who skip no meal and answer every question."""
         used = np.array([factor_of(column) in factors for column in _COLUMNS]) & ABOUT_MEALS
         learned = used & ~_MEANS_SKIPPED
-        eaters = train[~train.features[:, _MEANS_SKIPPED].any(1)]
+        eaters = train[train.features[:, _MEANS_SKIPPED].sum(1) == 0]
         answers = np.where(learned, eaters.features.astype(float), 0)
         inputs = np.column_stack([_log_odds(network, _without_meals(eaters.features)), answers])
         line = LogisticRegression(solver="newton-cholesky").fit(inputs, eaters.labels)
