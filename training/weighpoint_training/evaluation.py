@@ -1,60 +1,68 @@
 """Measuring a model on rows that it has not seen. `fit` and the studies share this."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, rankdata
+from scipy.stats import binomtest
 from sklearn import metrics
-from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
 from weighpoint.card import Metric
 from weighpoint.forms.features import Matrix
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.data.splits import fold_rows
-from weighpoint_training.models.base import Estimator
+from weighpoint_training.models.base import Estimator, fit_by_person
 
-Measure = Callable[[Matrix, Matrix], float]
-"""Of labels and probabilities."""
+Measure = Callable[[Matrix, Matrix, Matrix], float]
+"""Of labels, probabilities, and each row's weight."""
 Split = tuple[Sample, Sample]
 
 RESAMPLES = 400
 
 
-def auc(labels: Matrix, probabilities: Matrix) -> float:
-    cases = int(labels.sum())
-    if cases in (0, len(labels)):
-        return np.nan
-    wins = rankdata(probabilities[:, 1].astype(float))[labels == 1].sum() - cases * (cases + 1) / 2
-    return float(wins / cases / (len(labels) - cases))
+def mean(values: Matrix, weights: Matrix | None) -> float:
+    """NaN if nothing has any weight."""
+    weights = np.ones(len(values)) if weights is None else weights
+    return float(weights @ values / total) if (total := weights.sum()) else np.nan
 
 
-def brier(labels: Matrix, probabilities: Matrix) -> float:
-    return float(np.mean((probabilities[:, 1] - labels) ** 2))
+def auc(labels: Matrix, probabilities: Matrix, weights: Matrix | None = None) -> float:
+    order = probabilities[:, 1].argsort(kind="stable")  # quick on rows that are already in order
+    chances, happened = probabilities[order, 1], labels[order]
+    weights = np.ones(len(labels)) if weights is None else weights[order]
+    ties = np.flatnonzero(np.concatenate([[True], chances[1:] != chances[:-1]]))
+    cases, others = np.add.reduceat(weights * happened, ties), np.add.reduceat(weights * (1 - happened), ties)
+    pairs = cases.sum() * others.sum()
+    return float(cases @ (others.cumsum() - others / 2) / pairs) if pairs else np.nan
 
 
-def log_loss(labels: Matrix, probabilities: Matrix) -> float:
-    return float(-np.log(probabilities[np.arange(len(labels)), labels].clip(1e-7)).mean())
+def brier(labels: Matrix, probabilities: Matrix, weights: Matrix | None = None) -> float:
+    return mean((probabilities[:, 1] - labels) ** 2, weights)
 
 
-def calibration_error(labels: Matrix, probabilities: Matrix) -> float:
+def log_loss(labels: Matrix, probabilities: Matrix, weights: Matrix | None = None) -> float:
+    return mean(-np.log(probabilities[np.arange(len(labels)), labels].clip(1e-7)), weights)
+
+
+def calibration_error(labels: Matrix, probabilities: Matrix, weights: Matrix | None = None) -> float:
     """Expected, over ten equal bins of the probability of the positive label, or of the top one among many."""
+    weights = np.ones(len(labels)) if weights is None else weights
     if probabilities.shape[1] == 2:
         claimed, happened = probabilities[:, 1], labels
     else:
         claimed, happened = probabilities.max(1), probabilities.argmax(1) == labels
     bins = np.minimum(claimed * 10, 9).astype(int)
-    return float(np.abs(np.bincount(bins, claimed - happened)).sum() / len(labels))
+    return float(np.abs(np.bincount(bins, weights * (claimed - happened))).sum() / weights.sum())
 
 
-def overestimate(labels: Matrix, probabilities: Matrix) -> float:
-    return float(np.mean(probabilities[:, 1] - labels))
+def overestimate(labels: Matrix, probabilities: Matrix, weights: Matrix | None = None) -> float:
+    return mean(probabilities[:, 1] - labels, weights)
 
 
-def mean_probability(_labels: Matrix, probabilities: Matrix) -> float:
-    return float(probabilities[:, 1].mean())
+def mean_probability(_labels: Matrix, probabilities: Matrix, weights: Matrix | None = None) -> float:
+    return mean(probabilities[:, 1], weights)
 
 
 def share(name: str, data: str, hits: Matrix, group: str = "all") -> Metric:
@@ -73,12 +81,23 @@ def clearly_below(metric: Metric, level: float) -> bool:
     return metric.interval is not None and metric.interval[1] < level
 
 
+@lru_cache(maxsize=4)
+def _resamples(people: int, count: int) -> Matrix:
+    """How often each person is drawn. The first row is the sample itself."""
+    random, times = np.random.default_rng(0), np.ones((1 + count, people), np.uint8)
+    for row in times[1:]:
+        row[:] = np.bincount(random.integers(people, size=people), minlength=people)
+    return times
+
+
 @dataclass(frozen=True)
 class Predictions:
     data: str
     labels: Matrix
     probabilities: Matrix
     groups: Matrix | None = None
+    """A number for each row's person, where one may have several rows. Each person counts once in a measure."""
+    _draws: dict[Measure, Matrix] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, estimator: Estimator, rows: Sample, data: str = "") -> "Predictions":
@@ -100,26 +119,26 @@ class Predictions:
 
     def measure(self, name: str, measure: Measure, less: "Predictions | None" = None) -> Metric:
         """With a bootstrap interval. With `less`, the paired difference from other predictions of these rows."""
-
-        def on(rows: Matrix) -> float:
-            other = measure(self.labels[rows], less.probabilities[rows]) if less else 0.0
-            return measure(self.labels[rows], self.probabilities[rows]) - other
-
-        count = len(self.labels)
-        value = round(on(np.arange(count)), 4)
+        estimate, *draws = self._bootstrap(measure) - (less._bootstrap(measure) if less else 0)
+        value, people = round(float(estimate), 4), len(self.labels if self.groups is None else np.unique(self.groups))
         if not np.ptp(self.labels):  # resampling would claim a certainty that these rows cannot give
-            return Metric(name=name, data=self.data, rows=count, value=value)
-        low, high = np.nanquantile([*map(on, self._resamples())], [0.025, 0.975]).round(4).tolist()
+            return Metric(name=name, data=self.data, rows=people, value=value)
+        low, high = np.nanquantile(draws, [0.025, 0.975]).round(4).tolist()
         # Resampling adds noise, which can lift every draw of an error above the estimate itself.
-        return Metric(name=name, data=self.data, rows=count, value=value, interval=(min(low, value), max(high, value)))
+        return Metric(name=name, data=self.data, rows=people, value=value, interval=(min(low, value), max(high, value)))
 
-    def _resamples(self) -> Iterator[Matrix]:
-        """People are drawn, each with all their rows."""
-        rows = np.arange(len(self.labels))
-        people, person = np.unique(rows if self.groups is None else self.groups, return_inverse=True)
-        random, count = np.random.default_rng(0), len(people)
-        for _ in range(RESAMPLES):
-            yield rows.repeat(np.bincount(random.integers(count, size=count), minlength=count)[person])
+    def _bootstrap(self, measure: Measure) -> Matrix:
+        """The measure of these people, and then of each resample of them."""
+        if measure not in self._draws:
+            groups = np.arange(len(self.labels)) if self.groups is None else self.groups
+            order = self.probabilities[:, -1].argsort()
+            _, person, sizes = np.unique(groups[order], return_inverse=True, return_counts=True)
+            labels, probabilities, weights = self.labels[order], self.probabilities[order], 1 / sizes[person]
+            draws = [
+                measure(labels, probabilities, weights * times[person]) for times in _resamples(len(sizes), RESAMPLES)
+            ]
+            self._draws[measure] = np.array(draws)
+        return self._draws[measure]
 
     def two_class_metrics(self, flagged: Matrix | None = None) -> list[Metric]:
         flagged = self.predicted == 1 if flagged is None else flagged
@@ -154,9 +173,8 @@ def folds(rows: Sample, count: int, seed: int = 0) -> Iterator[Split]:
 
 
 def fitted_on(estimator: Estimator, train: Sample) -> Estimator:
-    """A fresh copy. One that splits its training rows again is told whose they are."""
-    groups = {"groups": train.groups} if has_fit_parameter(estimator, "groups") else {}
-    return clone(estimator).fit(train.features, train.labels, **groups)
+    """A fresh copy."""
+    return fit_by_person(estimator, train.features, train.labels, train.groups)
 
 
 def fits(estimator: Estimator, splits: Iterable[Split]) -> Iterator[tuple[Estimator, Sample]]:

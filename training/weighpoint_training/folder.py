@@ -19,7 +19,8 @@ from weighpoint.models.model import Model
 from weighpoint.tasks.task import Task
 from weighpoint_training.export import export
 from weighpoint_training.history import changing, remove
-from weighpoint_training.models.base import Estimator
+from weighpoint_training.models.base import Estimator, one_row_each
+from weighpoint_training.models.robust import FEWEST_AT_AN_END, trimmed_range
 
 LIBRARIES = ("weighpoint", "numpy", "scikit-learn", "skl2onnx", "keras", "tf2onnx", "onnx", "onnxruntime")
 ASSOCIATIONS = "It shows associations, not causes. Use it to offer support, never to refuse care."
@@ -41,6 +42,8 @@ class Candidate:
     """Why it fails its quality gate, if it does."""
     features: Sequence[Feature] = ()
     """What it takes, if not the task's own."""
+    groups: Matrix | None = None
+    """Whose the seen rows are, if a person may have several."""
 
 
 class Built(NamedTuple):
@@ -60,12 +63,13 @@ def build(task: Task[Any], candidate: Candidate) -> Built:
     onnx = export(candidate.estimator, candidate.unseen[:PARITY_ROWS])
     offered = candidate.features or task.features
     blocks = np.hsplit(candidate.seen, np.cumsum([len(feature.columns) for feature in offered])[:-1])
+    people = slice(None) if candidate.groups is None else one_row_each(candidate.groups)
     ranges: dict[str, Span] = {
-        feature.name: (np.floor(10 * float(np.nanmin(seen))) / 10, np.ceil(10 * float(np.nanmax(seen))) / 10)
+        feature.name: trimmed_range(known)
         for feature, seen in zip(offered, blocks, strict=True)
         if feature.columns == [feature.name]
         and feature.name in candidate.description.factors
-        and not np.isnan(seen).all()
+        and len(known := seen[people][~np.isnan(seen[people])]) >= 2 * FEWEST_AT_AN_END
     }
     features = list(map(_as_trained, offered, blocks))
     return Built(_card(task, candidate.name, candidate.description, onnx, features, ranges, candidate.seen), onnx)

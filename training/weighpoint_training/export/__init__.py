@@ -24,17 +24,19 @@ from weighpoint_training.models.masked import Masked
 from weighpoint_training.models.meals import WithMeals
 from weighpoint_training.models.misreport import Misreport
 from weighpoint_training.models.recalibration import Recalibration
+from weighpoint_training.models.robust import RobustRange
 
 OPSET = 18
 TOLERANCE = 1e-4
 
-update_registered_converter(
-    ImportanceScaler,
-    "ImportanceScaler",
-    calculate_sklearn_scaler_output_shapes,
-    convert_sklearn_scaler,
-    options={"div": ["std", "div", "div_cast"]},
-)
+for scaler in (ImportanceScaler, RobustRange):
+    update_registered_converter(
+        scaler,
+        scaler.__name__,
+        calculate_sklearn_scaler_output_shapes,
+        convert_sklearn_scaler,
+        options={"div": ["std", "div", "div_cast"]},
+    )
 
 
 class ExportError(WeighpointError):
@@ -87,16 +89,16 @@ def _from_sklearn(estimator: Estimator, width: int) -> onnx.ModelProto:
     return model
 
 
-def _calibrate(model: onnx.ModelProto, line: Recalibration, marks: Matrix) -> onnx.ModelProto:
-    add_recalibration(model.graph, line, marks)
+def _calibrate(model: onnx.ModelProto, line: Recalibration, is_event: Matrix) -> onnx.ModelProto:
+    add_recalibration(model.graph, line, is_event)
     next(each for each in model.opset_import if not each.domain).version = OPSET
     return model
 
 
-def recalibrated(exported: bytes, line: Recalibration, marks: Matrix, rows: Matrix) -> bytes:
+def recalibrated(exported: bytes, line: Recalibration, is_event: Matrix, rows: Matrix) -> bytes:
     """A graph that was exported earlier, with a line added that is proved to work on these rows."""
-    corrected: bytes = _calibrate(onnx.load_from_string(exported), line, marks).SerializeToString()
-    expected = line.probabilities(Graph(exported).run(rows), marks)
+    corrected: bytes = _calibrate(onnx.load_from_string(exported), line, is_event).SerializeToString()
+    expected = line.probabilities(Graph(exported).run(rows), is_event)
     if not (gap := np.abs(Graph(corrected).run(rows) - expected).max()) <= TOLERANCE:
         raise ExportError(f"The ONNX graph's probabilities differ from the correction's by {gap:.2g}.")
     return corrected

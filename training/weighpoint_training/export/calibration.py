@@ -9,7 +9,7 @@ from weighpoint_training.export.graphs import constant, rename
 from weighpoint_training.models.recalibration import FLOOR, Recalibration
 
 
-def add_recalibration(graph: onnx.GraphProto, line: Recalibration, marks: Matrix) -> None:
+def add_recalibration(graph: onnx.GraphProto, line: Recalibration, is_event: Matrix) -> None:
     """As `line.probabilities`. For two labels, that is softmax(slope * log p + [0, intercept])."""
 
     def add(operator: str, *inputs: str) -> str:
@@ -24,10 +24,10 @@ def add_recalibration(graph: onnx.GraphProto, line: Recalibration, marks: Matrix
         sloped = add("Mul", add("Log", sides), number(line.slope))
         return add("Softmax", add("Add", sloped, number([0, line.intercept])))
 
-    raw, side_of_label = f"uncorrected/{len(graph.node)}", np.eye(2)[marks]
+    raw, side_of_label = f"uncorrected/{len(graph.node)}", np.eye(2)[is_event]
     rename(graph, "probabilities", raw)
     bounded = add("Clip", raw, number(FLOOR), number(1 - FLOOR))
-    if len(marks) == 2:
+    if len(is_event) == 2:
         corrected = on_the_line(bounded)
     else:
         sides = add("MatMul", bounded, number(side_of_label))

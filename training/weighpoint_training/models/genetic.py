@@ -35,30 +35,35 @@ class Selector:
         self.factors = factors_of(features)
         self._owners = np.array([self.factors.index(factor_of(feature)) for feature in features])
         self._folds, people = [], []
-        for fit, check in fold_rows(train.labels, train.groups, FOLDS):
-            fitted = Masked(network, features, self.factors).fit(train.features[fit], train.labels[fit]).estimator_
+        for fold, (fit, check) in enumerate(fold_rows(train.labels, train.groups, FOLDS)):
+            seen = train[fit]
+            fitted = Masked(network, features, self.factors).fit(seen.features, seen.labels, seen.groups).estimator_
             rows = train[np.random.default_rng(0).permutation(check)[: MOST_VALIDATION_ROWS // FOLDS]]
-            people.append(rows.groups if rows.groups is not None else np.arange(len(rows)))
+            people.append(fold * MOST_VALIDATION_ROWS + np.arange(len(rows)) if rows.groups is None else rows.groups)
             inputs, unknown = (fitted[:-1].transform(each) for each in (rows.features, rows.features[:1] * np.nan))
             self._folds.append((fitted[-1], inputs, unknown, rows.labels))
-        self._people = np.unique(np.concatenate(people), return_inverse=True)[1]
+        self._people, self._person, self._visits = np.unique(
+            np.concatenate(people), return_inverse=True, return_counts=True
+        )
         self.errors = lru_cache(maxsize=2000)(self._errors)
 
     def _errors(self, genes: tuple[int, ...]) -> Matrix:
+        """Each person's mean squared error."""
         shown = np.array(genes, bool)[self._owners]
         errors = [
             (network.predict_proba(np.where(shown, inputs, unknown))[:, 1] - labels) ** 2
             for network, inputs, unknown, labels in self._folds
         ]
-        return np.concatenate(errors, dtype=np.float32)
+        means: Matrix = np.bincount(self._person, np.concatenate(errors)) / self._visits
+        return means.astype(np.float32)
 
-    def evolve(self, beta: float, rows: Matrix | slice = slice(None)) -> Subset:
-        """By the validation MSE on these rows."""
-        genes, _ = evolve(lambda genes: self.errors(genes)[rows].mean(), len(self.factors), beta)
+    def evolve(self, beta: float, people: Matrix | slice = slice(None)) -> Subset:
+        """By the validation MSE on these people."""
+        genes, _ = evolve(lambda genes: self.errors(genes)[people].mean(), len(self.factors), beta)
         return Subset([factor for factor, gene in zip(self.factors, genes, strict=True) if gene], beta)
 
     def select(self) -> Subset:
-        """With the largest beta that, on rows the search did not see, is within one standard error of the best."""
+        """With the largest beta that, on people outside the search, is within one standard error of the best."""
         searched, unseen = self._people % 2 == 0, self._people % 2 == 1
         errors = {}
         for beta in tqdm(BETAS, "evolving", leave=False, disable=None):

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 
 from weighpoint.forms.features import Matrix
-from weighpoint_training.models.base import Classifier, Estimator
+from weighpoint_training.models.base import Classifier, Estimator, fit_by_person
 
 
 def factor_of(feature: str) -> str:
@@ -38,7 +37,7 @@ class Masked(Classifier):
     features: list[str]
     optional: list[str]
 
-    def fit(self, features: Matrix, labels: Matrix) -> Self:
+    def fit(self, features: Matrix, labels: Matrix, groups: Matrix | None = None) -> Self:
         random = np.random.default_rng(0)
         shares = random.uniform(-1, 1, len(features))
         masked = features.copy()
@@ -46,7 +45,7 @@ class Masked(Classifier):
             columns = [factor_of(feature) == factor for feature in self.features]
             masked[np.ix_(random.random(len(features)) < shares, np.array(columns))] = np.nan
         self.classes_ = np.unique(labels)
-        self.estimator_ = clone(self.estimator).fit(masked, labels)
+        self.estimator_ = fit_by_person(self.estimator, masked, labels, groups)
         return self
 
     def predict_proba(self, features: Matrix) -> Matrix:

@@ -11,6 +11,7 @@ import pandas as pd
 from weighpoint.card import Metric
 from weighpoint_training.own_data import plots
 from weighpoint_training.own_data.comparison import BRIER_GAIN, GAP, SLOPE, Comparison
+from weighpoint_training.own_data.factors import Effects
 from weighpoint_training.own_data.verdict import verdict
 from weighpoint_training.report import markdown
 
@@ -34,6 +35,8 @@ class Report:
     method: Sequence[str] = ()
     importance: Mapping[str, float] = field(default_factory=dict)
     """For a new model, the rise in log loss when each factor is shuffled."""
+    effects: Mapping[str, Effects] = field(default_factory=dict)
+    """By model."""
 
     @property
     def verdict(self) -> list[str]:
@@ -55,17 +58,20 @@ class Report:
             }
 
         return {
-            "task": comparison.task.name,
+            "task": comparison.dataset.task.name,
             "verdict": self.verdict,
             "measured_on": comparison.data,
-            "rows": len(comparison.rows),
-            "people": comparison.rows.people,
+            "rows": len(comparison.dataset),
+            "people": comparison.dataset.people,
+            "outcome": comparison.dataset.definition,
+            "blanks": comparison.dataset.blanks(),
             "observed_rate": comparison.observed.model_dump(include={"value", "interval"}),
             "models": {
                 name: {
                     "measures": measures(name),
                     "subgroups": [each.model_dump(exclude={"data"}) for each in comparison.subgroups[name]],
                     "support": comparison.support(name).round(6).to_dict("records"),
+                    "effects": self.effects.get(name, {}),
                 }
                 for name in comparison.models
             },
@@ -74,7 +80,7 @@ class Report:
         }
 
     def _paragraphs(self) -> list[str]:
-        comparison, outcome = self.comparison, self.comparison.outcome
+        comparison, outcome = self.comparison, self.comparison.dataset.outcome
         measures = pd.DataFrame(
             {name: {key: _cell(each) for key, each in own.items()} for name, own in comparison.metrics.items()}
         )
@@ -83,9 +89,9 @@ class Report:
             "## Verdict",
             *map(_as_text, self.verdict),
             "## Data and method",
-            "\n".join(f"- {_as_text(each)}" for each in [*comparison.rows.notes, *self.method]),
+            "\n".join(f"- {_as_text(each)}" for each in [*self._about_the_data(), *self.method]),
             "## Measures",
-            f"On {len(comparison.rows):,} {comparison.data}. The share who {outcome.happened} is "
+            f"On {comparison.dataset.people:,} {comparison.data}. The share who {outcome.happened} is "
             f"{_cell(comparison.observed)}."
             + f" Accuracy and log loss are of the levels, and the rest is of {outcome.noun}."
             * comparison.has_levels,
@@ -102,24 +108,54 @@ class Report:
             "nobody. A threshold of 25% says that you would make three needless offers to reach one person in need.",
             "## By sex and age",
             self._subgroups(),
-            "Groups of under 20 rows are left out, and an AUC needs 10 rows of each outcome.",
+            "Groups of under 20 people are left out, and an AUC needs 10 people with each outcome.",
             *self._factors(),
         ]
 
+    def _about_the_data(self) -> list[str]:
+        dataset = self.comparison.dataset
+        blanks = [
+            f"{name} {count:,} ({count / dataset.people:.0%})" for name, count in dataset.blanks().items() if count
+        ]
+        return [
+            f"The outcome: {dataset.definition}",
+            *dataset.notes,
+            f"People with a blank answer: {', '.join(blanks)}." if blanks else "No answer was blank.",
+        ]
+
     def _factors(self) -> list[str]:
-        if not self.importance:
+        if not (tables := {name: self._effects(found) for name, found in self.effects.items() if found}):
             return []
-        ranked = sorted(self.importance.items(), key=lambda pair: -pair[1])
-        rows = [{"Factor": _as_text(factor), "Rise in log loss": _figure(rise)} for factor, rise in ranked]
         return [
             "## What it looks at",
-            "Each factor was shuffled among unseen people. One that raises the log loss by about 0 adds nothing.",
-            markdown(pd.DataFrame(rows)),
+            f"The table gives the mean chance of {self.comparison.dataset.outcome.noun} if everyone gave one answer "
+            "and kept their others. A number or a time is shown at about its first and last decile. These are "
+            "associations, not causes."
+            + " A factor whose shuffling among unseen people raises the log loss by about 0 adds nothing."
+            * bool(self.importance),
+            *(part for name, table in tables.items() for part in (f"### {name}", table)),
         ]
+
+    def _effects(self, effects: Effects) -> str:
+        def size(factor: str) -> float:
+            return self.importance.get(factor, max(effects[factor].values()) - min(effects[factor].values()))
+
+        rows = [
+            {
+                "Factor": _as_text(factor),
+                "Mean chance, by answer": _as_text(
+                    "; ".join(f"{key}: {chance:.0%}" for key, chance in effects[factor].items())
+                ),
+                **({"Rise in log loss": _figure(size(factor))} if self.importance else {}),
+            }
+            for factor in sorted(effects, key=size, reverse=True)
+        ]
+        return markdown(pd.DataFrame(rows))
 
     def _support(self, name: str) -> str:
         comparison = self.comparison
-        reached = f"Reached, of the {comparison.need(name)[0].sum():,} who {comparison.outcome.in_need}"
+        in_need = comparison.dataset.count(comparison.need(name)[0])
+        reached = f"Reached, of the {in_need:,} who {comparison.dataset.outcome.in_need}"
         rows = [
             {
                 "Offered support": f"{row.share_offered:.0%} ({row.offered:,})",
@@ -136,7 +172,7 @@ class Report:
         for name in self.subjects:
             for each in self.comparison.subgroups[name]:
                 row = rows.setdefault(
-                    (name, each.group), {"Model": name, "Group": each.group, "Rows": f"{each.rows:,}"}
+                    (name, each.group), {"Model": name, "Group": each.group, "People": f"{each.rows:,}"}
                 )
                 row[each.name] = _cell(each) if each.name in (GAP, "AUC") else f"{each.value:.3f}"
         return markdown(pd.DataFrame(rows.values()))

@@ -29,7 +29,7 @@ def is_off(comparison: Comparison, name: str) -> bool:
 
 
 def verdict(comparison: Comparison, name: str) -> str:
-    if comparison.task.name == "obesity-level":  # a level is a fact, not a chance with a level of its own
+    if not comparison.dataset.outcome.is_chance:
         return _accuracy(comparison, name)
     level, ranking = _level(comparison, name), _ranking(comparison, name)
     # Even the base rate is right on average, so that is no opening.
@@ -53,23 +53,23 @@ def _accuracy(comparison: Comparison, name: str) -> str:
         comparison.metrics[each]["accuracy"].value for each in (name, comparison.baseline, BASE_RATE)
     )
     return (
-        f"`{name}` names the file's level for {own:.1%} of rows, where {comparison.baseline} gets {plain:.1%} "
+        f"`{name}` names the file's level for {own:.1%} of people, where {comparison.baseline} gets {plain:.1%} "
         f"and the commonest level {commonest:.1%}."
     )
 
 
 def _level(comparison: Comparison, name: str) -> str:
-    outcome, gap = comparison.outcome, comparison.metrics[name][GAP]
+    outcome, gap = comparison.dataset.outcome, comparison.metrics[name][GAP]
     predicted, observed = comparison.metrics[name]["mean probability"].value, comparison.observed.value
     if _differs(gap, 0):
         far = abs(gap.value) >= FAR or not observed / 2 < predicted < observed * 2
         degree = "far " if far else "a little " if abs(gap.value) < NEAR else ""
-        standing = f"is {degree}too {'hopeful' if (gap.value > 0) == outcome.wanted else 'gloomy'}"
+        judgement = f"is {degree}too {'hopeful' if (gap.value > 0) == outcome.wanted else 'gloomy'}"
     elif clearly_above(gap, -PRECISE) and clearly_below(gap, PRECISE):
-        standing = "is about right on average"
+        judgement = "is about right on average"
     else:
-        standing = "may be off, but the people are too few to tell"
-    return f"{standing}: it puts {outcome.noun} at {predicted:.0%}, and {observed:.0%} {outcome.happened}."
+        judgement = "may be off, but the people are too few to tell"
+    return f"{judgement}: it puts {outcome.noun} at {predicted:.0%}, and {observed:.0%} {outcome.happened}."
 
 
 def _ranking(comparison: Comparison, name: str) -> str:
@@ -88,5 +88,5 @@ def _ranking(comparison: Comparison, name: str) -> str:
 
 
 def _worth(comparison: Comparison, name: str) -> str:
-    standing = _compared(comparison.metrics[name][BRIER_GAIN], 0)
-    return f"Taken at face value, its chances are {standing} than telling everyone {comparison.observed.value:.0%}."
+    judgement = _compared(comparison.metrics[name][BRIER_GAIN], 0)
+    return f"Taken at face value, its chances are {judgement} than telling everyone {comparison.observed.value:.0%}."

@@ -27,7 +27,7 @@ PUBLISHED_ACCURACY = {"abilstm": 96.5, "tabnet": 96.0, "bilstm": 93.2}
 CATEGORIES = [ANSWERS.index(name) for name in ("CAEC", "CALC", "MTRANS")]  # the others have two values, or are numbers
 PAPERS, IMPROVED = "the paper's method", "+ group penalty"
 
-Trial = tuple[str, str]
+Variant = tuple[str, str]
 """An architecture and a method."""
 
 
@@ -61,13 +61,13 @@ def _searched(run: Run, seed: int) -> Estimator:
     )
 
 
-def _trials(run: Run, seed: int) -> dict[Trial, Estimator]:
+def _variants(run: Run, seed: int) -> dict[Variant, Estimator]:
     """Each of the abilstm's methods adds one change to the one before."""
 
     def plain(architecture: str, output: str) -> Estimator:
         return make_pipeline(papers_encoding(), _network(run, architecture, embedded=False, output=output, seed=seed))
 
-    trials = {
+    variants = {
         ("abilstm", PAPERS): plain("abilstm", "sigmoid"),
         ("abilstm", "+ softmax"): plain("abilstm", "softmax"),
         ("abilstm", "+ embedding of all 16"): _network(run, "abilstm", sparsity=0.0, seed=seed),
@@ -75,10 +75,10 @@ def _trials(run: Run, seed: int) -> dict[Trial, Estimator]:
         ("abilstm", "+ settings search"): _searched(run, seed),
     }
     for architecture in ARCHITECTURES[1:]:
-        trials[architecture, PAPERS] = plain(architecture, "sigmoid")
-        trials[architecture, IMPROVED] = _network(run, architecture, seed=seed)
-    few = [trial for trial in trials if trial[0] in ("abilstm", "cnn") and trial[1] in (PAPERS, IMPROVED)]
-    return run.size(trials, {trial: trials[trial] for trial in few})
+        variants[architecture, PAPERS] = plain(architecture, "sigmoid")
+        variants[architecture, IMPROVED] = _network(run, architecture, seed=seed)
+    few = [variant for variant in variants if variant[0] in ("abilstm", "cnn") and variant[1] in (PAPERS, IMPROVED)]
+    return run.size(variants, {variant: variants[variant] for variant in few})
 
 
 def _summarise(run: Run, runs: pd.DataFrame) -> None:
@@ -100,7 +100,7 @@ def _summarise(run: Run, runs: pd.DataFrame) -> None:
     )
 
 
-def _draw(run: Run, networks: dict[Trial, Estimator], test: Sample) -> None:
+def _draw(run: Run, networks: dict[Variant, Estimator], test: Sample) -> None:
     attention = networks["abilstm", IMPROVED].outputs(test.features)["attention"].mean(0)
     weights = run.table("attention", pd.DataFrame({"answer": ANSWERS, "attention": attention}), decimals=3)
     with report.figure(run.folder / "attention.png", size=(7, 5)) as axes:
@@ -115,7 +115,7 @@ def _draw(run: Run, networks: dict[Trial, Estimator], test: Sample) -> None:
 def _holdout(run: Run, rows: Sample, adults: Sample, seed: int) -> Iterator[dict[str, Any]]:
     """A seed sets the split, the first weights and the order of the batches. The figures show the last seed."""
     train, test = rows.split(0.3, seed)
-    networks = _trials(run, seed)
+    networks = _variants(run, seed)
     for (model, method), network in run.each(networks.items(), f"seed {seed}"):
         network.fit(train.features, train.labels)
         if (method, seed) == (IMPROVED, 0):

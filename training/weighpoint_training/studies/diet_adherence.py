@@ -83,7 +83,7 @@ def _scores(model: Estimator, rows: Sample, seed: int) -> dict[str, float]:
     }
 
 
-def _trials(run: Run, rows: Sample, seed: int) -> dict[tuple[str, str], tuple[Estimator, Sample]]:
+def _variants(run: Run, rows: Sample, seed: int) -> dict[tuple[str, str], tuple[Estimator, Sample]]:
     """By method and model."""
     search = {"cv": 3, "scoring": "neg_brier_score"}
     tuned = GridSearchCV(_briefly_trained(run, seed), {"decay": DECAYS}, **search)
@@ -145,7 +145,7 @@ def study(run: Run) -> None:
         {"data": data, "method": method, "model": name, "seed": seed} | _scores(model, inputs, seed)
         for data, rows in samples.items()
         for seed in run.each(range(repeats[data]), data)
-        for (method, name), (model, inputs) in _trials(run, rows, seed).items()
+        for (method, name), (model, inputs) in _variants(run, rows, seed).items()
     ]
     scores[2:2] = _searches(run, coded(samples["simulated"]))  # beside the other rows of the paper's method
     runs = run.table("runs", scores).set_index("data")

@@ -17,6 +17,7 @@ from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import LEVEL_MODELS, feed_forward, forest, logistic, prepared
 from weighpoint_training.models.genetic import Selector
 from weighpoint_training.models.masked import Masked, factors_of, only
+from weighpoint_training.models.robust import RobustRange
 
 NETWORK_PENALTIES = (1, 4, 16)
 NETWORK_ITERATIONS = 60
@@ -28,6 +29,9 @@ class Fitted:
     estimator: Estimator
     factors: list[str]
     settings: dict[str, Any] = field(default_factory=dict)
+
+    def threshold(self, sensitivity: float) -> float:
+        return round(float(self.estimator.threshold(sensitivity)), 4)
 
 
 @dataclass(frozen=True)
@@ -78,58 +82,48 @@ class Training:
         return Fitted(fitted.estimator, selection.factors, {**fitted.settings, "beta": selection.beta})
 
 
+def _robust(pipeline: Estimator) -> Estimator:
+    """A user's file can hold wild values, and a graph's scales must not be one person's answers."""
+    return pipeline.set_params(minmaxscaler=RobustRange(clip=True))
+
+
 def _regressions() -> dict[str, Estimator]:
     """Ridge suits many weak factors, and the lasso a few strong ones."""
     ridges = {f"ridge, penalty {penalty:g}": logistic(penalty) for penalty in (0.25, 1, 4, 16, 64)}
-    return ridges | {
+    lassos = {
         f"lasso, penalty {penalty:g}": prepared(
             LogisticRegression(C=1 / penalty, l1_ratio=1, solver="liblinear", random_state=0)
         )
         for penalty in (1, 2, 4, 8)
     }
+    return {name: _robust(each) for name, each in (ridges | lassos).items()}
 
 
 def _networks() -> dict[str, Estimator]:
-    return {f"network, penalty {each}": feed_forward(each, iterations=NETWORK_ITERATIONS) for each in NETWORK_PENALTIES}
+    return {
+        f"network, penalty {each}": _robust(feed_forward(each, iterations=NETWORK_ITERATIONS))
+        for each in NETWORK_PENALTIES
+    }
 
 
 @dataclass(frozen=True)
-class Offer:
+class Learner:
     summary: str
     fit: Callable[[Training], Fitted]
-    unasked: bool = True
-    """Whether it is tried without `--model`."""
     folds: int = 5
     """Ten are steadier than five, for a model that is quick enough to fit."""
 
 
-def _level_model(name: str, summary: str, unasked: bool = True) -> Offer:
-    return Offer(summary, lambda training: training.plain(LEVEL_MODELS[name]()), unasked)
+def _untuned(summary: str, estimator: Callable[[], Estimator]) -> Learner:
+    return Learner(summary, lambda training: training.plain(estimator()))
 
 
-_LOGISTIC = Offer("Penalised logistic regression, calibrated.", Training.logistic, folds=10)
-OFFERS = {
-    "diet-adherence": {
-        "logistic": _LOGISTIC,
-        "ann": Offer("A 15-12-12 feed-forward network on all the factors, calibrated.", lambda training: training.ann),
-        "anga": Offer(
-            "A 15-12-12 feed-forward network on the factors that a genetic search kept, calibrated.", Training.anga
-        ),
-    },
-    "obesity-risk": {
-        "logistic": _LOGISTIC,
-        "screen": Offer(
-            "The best of logistic regressions and a forest by cross-validation, calibrated.", Training.screen
-        ),
-    },
-    "obesity-level": {
-        "logistic": _level_model("logistic", "Multinomial logistic regression."),
-        "random-forest": _level_model("random-forest", "A forest of decision trees."),
-        "abilstm": _level_model("abilstm", "Three bidirectional LSTM layers with soft attention."),
-        "knn": _level_model("knn", "The three nearest training rows. The model holds those rows.", unasked=False),
-    },
-    "obesity-forecast": {
-        "logistic": Offer("Multinomial logistic regression.", lambda training: training.plain(logistic(0.03))),
-    },
-}
-"""The simplest first, which wins a tie."""
+LOGISTIC = Learner("Penalised logistic regression, calibrated.", Training.logistic, folds=10)
+ANN = Learner("A 15-12-12 feed-forward network on all the factors, calibrated.", lambda training: training.ann)
+ANGA = Learner("A 15-12-12 feed-forward network on the factors that a genetic search kept, calibrated.", Training.anga)
+SCREEN = Learner("The best of logistic regressions and a forest by cross-validation, calibrated.", Training.screen)
+MULTINOMIAL = _untuned("Multinomial logistic regression.", lambda: _robust(logistic(0.03)))
+SHARP_LOGISTIC = _untuned("Multinomial logistic regression.", LEVEL_MODELS["logistic"])
+FOREST = _untuned("A forest of decision trees.", LEVEL_MODELS["random-forest"])
+ABILSTM = _untuned("Three bidirectional LSTM layers with soft attention.", LEVEL_MODELS["abilstm"])
+KNN = _untuned("The three nearest training rows. The model holds those rows.", LEVEL_MODELS["knn"])
