@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Any
 from weighpoint.cli import add_table_options, exit_on_fault, parse_arguments
 from weighpoint.errors import WeighpointError
 from weighpoint.files.options import TableOptions
-from weighpoint.models.folders import load_task
 from weighpoint.tasks import TASKS
 from weighpoint.tasks.task import Task
 from weighpoint_training import history
 
 if TYPE_CHECKING:
-    from weighpoint_training.own_data.labelled import OwnFile
+    from weighpoint_training.own_data.own_file import OwnFile
 
 STUDIES = ("attention-bilstm", "knn", "smote-imbalance", "synthetic-data", "diet-adherence")
 
@@ -37,7 +36,10 @@ def _parser() -> argparse.ArgumentParser:
     fit = command("fit", _fit, "train a task's models into a folder that `weighpoint serve` can load")
     for each in (evaluate, calibrate, fit):
         each.add_argument("--data", metavar="FILE", type=Path, required=each is not fit, help="your labelled table")
-        each.add_argument("--id", metavar="COLUMN", help="the column that names the person, if any has several rows")
+        whose = each.add_mutually_exclusive_group()
+        whose.add_argument("--id", metavar="COLUMN", help="the column that names the person")
+        whose.add_argument("--one-row-each", action="store_true", help="each row is a different person")
+        each.add_argument("--outcome", metavar="TEXT", help="what the label means, for the report and the card")
         each.add_argument("--skip-bad-rows", action="store_true", help="list bad rows, and go on without them")
         add_table_options(each)
     evaluate.add_argument("--model", metavar="NAME", nargs="+", action="extend", default=[], help="only these models")
@@ -47,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--models", metavar="DIR", type=Path, help="a folder of your own models, as for `serve`")
     text = "a column of --data to offer as a predictor of your own; repeat for more"
     fit.add_argument("--extra", metavar="COLUMN", action="append", default=[], help=text)
+    text = "vouch that a column which all but gives the label away is known before the outcome"
+    fit.add_argument("--trust", metavar="COLUMN", action="append", default=[], help=text)
 
     restore = command("restore", _restore, "bring back a task's models as they were before the last run")
     restore.add_argument("--state", metavar="N", type=int, help="an earlier state: a number under DIR/TASK/.history")
@@ -67,37 +71,44 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _own_file(arguments: argparse.Namespace) -> "OwnFile":
-    from weighpoint_training.own_data.labelled import OwnFile
+    from weighpoint_training.own_data.own_file import OwnFile
 
-    return OwnFile(arguments.data, TableOptions.from_arguments(arguments), arguments.id, arguments.skip_bad_rows)
+    if not (arguments.id or arguments.one_row_each):
+        raise WeighpointError(
+            "Say whose each row is, so that each person counts once: give --id COLUMN, or else --one-row-each if "
+            "nobody has more than one."
+        )
+    options = TableOptions.from_arguments(arguments)
+    return OwnFile(arguments.data, arguments.id, options, arguments.skip_bad_rows, arguments.outcome)
 
 
 def _evaluate(arguments: argparse.Namespace) -> int:
     from weighpoint_training.own_data.evaluate import evaluate
+    from weighpoint_training.own_data.recipes import recipe_for
 
-    return evaluate(load_task(arguments.task, arguments.models), arguments.model, _own_file(arguments), arguments.out)
+    return evaluate(recipe_for(arguments.task), arguments.models, arguments.model, _own_file(arguments), arguments.out)
 
 
 def _calibrate(arguments: argparse.Namespace) -> int:
     from weighpoint_training.own_data.calibrate import calibrate
+    from weighpoint_training.own_data.recipes import recipe_for
 
-    return calibrate(TASKS[arguments.task], arguments.models, arguments.model, _own_file(arguments), arguments.out)
+    return calibrate(recipe_for(arguments.task), arguments.models, arguments.model, _own_file(arguments), arguments.out)
 
 
 def _fit(arguments: argparse.Namespace) -> int:
     from weighpoint_training.own_data.fit import fit
+    from weighpoint_training.own_data.recipes import recipe_for
 
-    task = TASKS[arguments.task]
     if arguments.data:
-        return fit(task, _own_file(arguments), arguments.model, arguments.extra, arguments.out)
-    if (
-        arguments.extra
-        or arguments.id
-        or arguments.skip_bad_rows
-        or TableOptions.from_arguments(arguments) != TableOptions()
-    ):
+        recipe, file = recipe_for(arguments.task), _own_file(arguments)
+        return fit(recipe, file, arguments.model, arguments.extra, arguments.trust, arguments.out)
+    about_a_file = (
+        vars(arguments)[name] for name in ("extra", "trust", "id", "one_row_each", "outcome", "skip_bad_rows")
+    )
+    if any(about_a_file) or TableOptions.from_arguments(arguments) != TableOptions():
         raise WeighpointError("Options for reading a file need --data.")
-    return _fit_bundled(task, arguments.model, arguments.out)
+    return _fit_bundled(TASKS[arguments.task], arguments.model, arguments.out)
 
 
 def _fit_bundled(task: Task[Any], model: str | None, out: Path) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 from onnx import helper
 from skl2onnx import to_onnx, update_registered_converter
-from skl2onnx.operator_converters.scaler_op import convert_sklearn_scaler
+from skl2onnx.operator_converters.scaler_op import convert_sklearn_min_max_scaler, convert_sklearn_scaler
 from skl2onnx.shape_calculators.scaler import calculate_sklearn_scaler_output_shapes
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
@@ -29,12 +29,12 @@ from weighpoint_training.models.robust import RobustRange
 OPSET = 18
 TOLERANCE = 1e-4
 
-for scaler in (ImportanceScaler, RobustRange):
+for scaler, convert in ((ImportanceScaler, convert_sklearn_scaler), (RobustRange, convert_sklearn_min_max_scaler)):
     update_registered_converter(
         scaler,
         scaler.__name__,
         calculate_sklearn_scaler_output_shapes,
-        convert_sklearn_scaler,
+        convert,
         options={"div": ["std", "div", "div_cast"]},
     )
 

@@ -11,12 +11,11 @@ from weighpoint.models.model import read_card
 from weighpoint.tasks.task import Task
 from weighpoint_training import history
 from weighpoint_training.folder import Built, install
-from weighpoint_training.own_data.baselines import GIVES_AWAY
+from weighpoint_training.own_data.dataset import FILE_HASH
+from weighpoint_training.own_data.leakage import has_leak
 from weighpoint_training.own_data.report import Report
 
 REJECTED = "rejected"
-FILE_HASH = "file_sha256"
-"""Among a card's settings, it names the labelled rows that the model was fitted or corrected on."""
 
 
 def publish(task: Task[Any], models: Sequence[tuple[Built, Report]], out: Path) -> None:
@@ -58,7 +57,7 @@ def _best(new: Sequence[Card], current: Card | None) -> Card:
     if (
         current.settings.get(FILE_HASH) == best.settings[FILE_HASH]
         and _log_loss(current).rows == _log_loss(best).rows
-        and not any(GIVES_AWAY in limit for limit in current.limits)
+        and not has_leak(current)
     ):
         return min(best, current, key=lambda card: _log_loss(card).value)
     # Their figures cannot be compared. A new fit is meant to take over, and a correction of another model is not.
