@@ -65,7 +65,7 @@ class Description(CardPart):
     covers: str
     base_rate: float | None = Field(None, description="The share with the label of interest, in the training data.")
     bmi_bands: bool = Field(False, description="Whether its labels are the bands of BMI that the API documents.")
-    needs: list[str] = Field([], description="The form's optional questions that this model needs answered.")
+    needs: list[str] = Field([], description="The optional questions and extras that this model needs answered.")
     requires: dict[str, Requirement] = Field({}, description="Other answers are refused with a 422.")
     extras: list[Extra] = Field(
         [], max_length=MAX_EXTRAS, description="The questions of its own that it takes under `extra`."
@@ -87,7 +87,7 @@ class Card(Description):
     data_sha256: str | None = Field(description="Of the training rows' features.")
     features: list[Feature] = Field(description="What its graph takes, in order.")
     labels: list[str]
-    ranges: dict[str, Span] = Field(description="Each number's range in the training data.")
+    ranges: dict[str, Span] = Field(description="Each number's range in the training data, without the extremes.")
     libraries: dict[str, str]
     references: list[KnownOutput] = Field(min_length=1)
 

@@ -19,7 +19,8 @@ from weighpoint.models.model import read_card
 from weighpoint.tasks import TASKS
 from weighpoint_training import history
 from weighpoint_training.folder import Built
-from weighpoint_training.own_data.publishing import FILE_HASH, publish
+from weighpoint_training.own_data.dataset import FILE_HASH
+from weighpoint_training.own_data.publishing import publish
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
 Process = multiprocessing.get_context("fork").Process

@@ -23,7 +23,7 @@ class Feature(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     name: str = Field(description="A question, an extra, or a figure that is derived from answers.")
-    encoding: Literal["number", "rank", "one_hot", "clock", "clock_or_skipped"] = "number"
+    encoding: Literal["number", "rank", "one_hot", "clock", "clock_or_skipped", "blank"] = "number"
     unit: str | None = None
     options: list[str | bool] = Field([], description="In order. Of two, `one_hot` indicates only the second.")
     unseen: list[str | bool] = Field([], description="Options that nobody in the training data chose.")
@@ -45,6 +45,7 @@ class Feature(BaseModel):
     def columns(self) -> list[str]:
         """The feature's name, or `name=part` where it takes several numbers."""
         parts = {"one_hot": self._indicated, "clock": ["sin", "cos"], "clock_or_skipped": ["sin", "cos", SKIPPED]}
+        parts["blank"] = ["blank"]
         return [f"{self.name}={part}" for part in parts[self.encoding]] if self.encoding in parts else [self.name]
 
     @property
@@ -58,6 +59,8 @@ class Feature(BaseModel):
     def fits(self, question: Question) -> bool:
         """Whether the question's answers still mean what they did when this was recorded."""
         now = self.of(question, ranked=self.encoding == "rank")
+        if self.encoding == "blank":
+            return True
         return (self.encoding, self.unit) == (now.encoding, now.unit) and set(self.options) <= set(now.options)
 
     def encoder(self) -> Callable[[Sequence[Any]], Columns]:
@@ -65,6 +68,8 @@ class Feature(BaseModel):
         known, width = list(filter(self.knows, self.options)), len(self.columns)
         if self.encoding == "number":
             return lambda answers: [answers]
+        if self.encoding == "blank":
+            return lambda answers: [[answer is None for answer in answers]]
         if self.encoding == "rank":
             ranks = {option: float(self.options.index(option)) for option in known}
             return lambda answers: [list(map(ranks.get, answers))]

@@ -39,7 +39,7 @@ class Model:
     def __init__(self, task: Task[Any], card: Card, graph: Graph) -> None:
         self.task, self.card, self.graph = task, card, graph
         self.info = ModelInfo(name=card.name, version=card.version, trained_on=card.trained_on)
-        self.extras = extras_form(card.extras) if card.extras else Form
+        self.extras = extras_form(card.extras, card.needs) if card.extras else Form
         self.encode = Encoder(task.form, card.features, self.extras)
         self._explain = Explainer(task, card, graph, self.encode)
 
@@ -69,10 +69,12 @@ class Model:
     def _verify(self) -> None:
         card, form = self.card, self.task.form
         if not (
-            {*card.needs, *card.requires} <= form.questions.keys() and card.ranges.keys() <= {*self.encode.columns}
+            {*card.needs} <= {*form.questions, *self.extras.questions}
+            and card.requires.keys() <= form.questions.keys()
+            and card.ranges.keys() <= {*self.encode.columns}
         ):
             raise ValueError("its card sets limits on fields that it cannot")
-        forms = [self._with_extras(form.read(each.answers)) for each in card.references]
+        forms = [form.read(each.answers) for each in card.references]
         recorded = [{"probabilities": each.probabilities, **each.outputs} for each in card.references]
         for name, given in self.run(self.encode(forms)).items():
             if not np.allclose(given, [each[name] for each in recorded], rtol=0, atol=REPLAY_TOLERANCE):
@@ -89,7 +91,7 @@ class Model:
         errors = [
             questions[name].unanswered(f" by the model {card.name}")
             for name in card.needs
-            if name not in aside and form.answer(name) is None
+            if name in questions and name not in aside and form.answer(name) is None
         ]
         for name, rule in card.requires.items():
             if name not in aside and not rule.allows(form.answer(name)):

@@ -36,7 +36,7 @@ def visits(count):
 
 
 def adults(count):
-    """With their level now, and ten years on, when each has gained about three units of BMI."""
+    """With their level now, and ten years on, when all but the thinnest have gained about three units of BMI."""
     random = np.random.default_rng(0)
     height, bmi = random.uniform(1.5, 1.9, count).round(2), random.uniform(12, 43, count)
     people = pd.DataFrame(
@@ -50,7 +50,7 @@ def adults(count):
             "obese": bmi >= 30,
         }
     )
-    later = bmi + random.normal(3, 2, count)
+    later = bmi + random.normal(3, 2, count) - 3 * (bmi < 19)
     return people.assign(NObeyesdad=[*map(level_of, bmi)], later_level=[*map(level_of, later)])
 
 

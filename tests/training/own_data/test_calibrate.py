@@ -24,8 +24,8 @@ def test_the_served_level_is_the_files_even_after_a_second_correction(train, pre
         assert np.diff(after[before.argsort()]).min() >= -1e-6
         card = Predictor("models").model(DIET).card
         assert card.base_rate == pytest.approx(people["adherent"].mean(), abs=1e-4)
-        assert "corrected on 80 rows" in card.trained_on
-        assert {metric.data for metric in card.metrics} == {"rows of the user's file, corrected out of fold"}
+        assert "corrected on 80 people" in card.trained_on
+        assert {metric.data for metric in card.metrics} == {"people of the user's file, corrected out of fold"}
 
 
 def test_a_model_is_not_corrected_on_the_rows_that_it_was_made_on(train):
@@ -48,7 +48,8 @@ def test_a_corrected_screen_flags_the_same_people_and_takes_the_same_forms(train
 
 def test_a_forecast_is_corrected_in_its_chance_of_obesity(train):
     people = adults(200)
-    train("calibrate obesity-forecast --out models", people)
+    assert "that the task does not cover" in train("calibrate obesity-forecast --out models", people).said
+    people = people.query("Weight / Height**2 >= 15.95")
     corrected = [reply.chance_of_obesity for reply in replies(Predictor("models"), "obesity-forecast", people)]
     assert np.mean(corrected) == pytest.approx(people["later_level"].str.startswith("Obesity").mean(), abs=2e-3)
 

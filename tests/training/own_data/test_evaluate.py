@@ -81,5 +81,5 @@ def test_a_heading_stays_text_in_the_report(train):
 
 
 def test_net_benefit_weighs_needless_offers_by_the_thresholds_odds():
-    benefit = net_benefit(np.array([True, True, False, False]), np.array([0.9, 0.1, 0.2, 0.1]))
+    benefit = net_benefit(np.array([True, True, False, False]), np.array([0.9, 0.1, 0.2, 0.1]), np.ones(4))
     assert benefit[THRESHOLDS == 0.2] == pytest.approx((1 - 0.25) / 4)

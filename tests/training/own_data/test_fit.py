@@ -1,6 +1,5 @@
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,20 +8,13 @@ import pytest
 from tests.support import DIET, LEVEL, MAN, PATIENT, RISK, Server, run
 from tests.training.own_data.made_up import REVERSED_LEVELS, adults, patients, visits
 from weighpoint import InvalidAnswers, Predictor
-from weighpoint.tasks import TASKS
 from weighpoint_training.data.splits import fold_rows
 from weighpoint_training.models import calibrated, genetic
-from weighpoint_training.own_data import labelled, trial
-from weighpoint_training.own_data.candidates import OFFERS
+from weighpoint_training.own_data import fit, leakage, validation
 
 EXTRAS = "--extra HbA1c --extra on_drug --extra site"
 LOGISTIC = f"fit {DIET} --model logistic --out models"
-
-
-@pytest.fixture(autouse=True)
-def _fewer_folds(monkeypatch):
-    for task in (DIET, RISK):
-        monkeypatch.setitem(OFFERS, task, {name: replace(offer, folds=2) for name, offer in OFFERS[task].items()})
+USUAL = {"on_drug": True, "HbA1c": 6.5}
 
 
 def figures(folder):
@@ -36,25 +28,23 @@ def test_extras_become_a_served_default(train):
     importance = figures(f"models/{DIET}/logistic")["importance"]
     assert sorted(importance, key=importance.get)[-2:] == ["HbA1c", "on_drug"]
     with Server("--models", Path("models").resolve()) as server:
-        low, unknown, high = (
+        low, usual, high = (
             server.predict(DIET, PATIENT | {"extra": extra}).json()
-            for extra in ({"on_drug": False, "HbA1c": 7, "site": "north"}, {}, {"on_drug": True, "HbA1c": 5})
+            for extra in ({"on_drug": False, "HbA1c": 7, "site": "north"}, USUAL, {"on_drug": True, "HbA1c": 5})
         )
         assert high["model"]["name"] == "logistic"
-        assert low["probabilities"]["adherent"] < 0.1 < unknown["probabilities"]["adherent"] < 0.5
-        assert high["probabilities"]["adherent"] > 0.5
+        assert low["probabilities"]["adherent"] < 0.1 < usual["probabilities"]["adherent"] < 0.6
+        assert high["probabilities"]["adherent"] > 0.6
         for wrong in ({"HbA1c": 48}, {"site": "West"}, {"on_drug": "perhaps"}, {"MRN": 1}):
-            assert server.predict(DIET, PATIENT | {"extra": wrong}).status_code == 422
+            assert server.predict(DIET, PATIENT | {"extra": USUAL | wrong}).status_code == 422
 
 
-@pytest.mark.parametrize(("option", "status"), [("--id MRN", 1), ("", 1), ("--id visit", 0)])
+@pytest.mark.parametrize(("option", "status"), [("--id MRN", 1), ("", 0)])
 def test_repeat_visits_with_coin_flip_labels_give_no_model(train, option, status):
     """A forest learns people by heart, so it passes if it is told that each visit is someone new."""
     people = visits(200).rename(columns={"sex": "Gender", "age": "Age", "adherent": "obese"})
-    people = people.assign(CH2O=1 + people["HbA1c"] / 10, FAF=people["height_cm"] / 100, visit=people.index)
-    finished = train(
-        f"fit {RISK} --model screen --out models {option}", people if option else people.drop(columns="MRN")
-    )
+    people = people.assign(CH2O=1 + people["HbA1c"] / 10, FAF=people["height_cm"] / 100)
+    finished = train(f"fit {RISK} --model screen --out models {option}", people)
     assert finished.status == status
     assert ("not clearly better than chance" in next(Path().rglob("report.md")).read_text()) == bool(status)
     assert len([*Path().rglob("*.onnx")]) == 1 - status
@@ -67,7 +57,7 @@ def test_every_inner_split_knows_the_people_and_the_best_model_is_the_default(tr
         visits_in_split.extend(np.unique(groups, return_counts=True)[1])
         return fold_rows(labels, groups, *more)
 
-    for module in (calibrated, genetic, labelled):
+    for module in (calibrated, genetic, leakage, validation):
         monkeypatch.setattr(module, "fold_rows", watched)
     people = patients(150)
     finished = train(f"fit {DIET} --id MRN {EXTRAS} --out models", people.loc[people.index.repeat(2)])
@@ -81,15 +71,26 @@ def test_every_inner_split_knows_the_people_and_the_best_model_is_the_default(tr
 
 
 @pytest.mark.parametrize("by_blanks", [False, True])
-def test_a_column_that_gives_the_label_away_is_warned_of(train, by_blanks):
-    people = patients(200)
+def test_a_column_that_gives_the_label_away_is_rejected_unless_it_is_vouched_for(train, by_blanks):
+    people, command = patients(200), f"{LOGISTIC} --extra on_drug --extra final_loss"
     people["final_loss"] = (
         people["HbA1c"].where(people["adherent"]) if by_blanks else people["HbA1c"] + 5 * people["adherent"]
     )
-    train(f"{LOGISTIC} --extra on_drug --extra final_loss", people)
-    [report] = Path("models").rglob("report.md")
-    assert report.read_text().count("gives the label away") == 1
-    assert "final_loss all but gives" in report.read_text()
+    finished = train(command, people)
+    assert (finished.status, "--trust final_loss" in finished.said) == (1, True)
+    assert not Path("models", DIET).exists()
+    assert "final_loss all but gives" in Path(f"models/rejected/{DIET}/logistic/report.md").read_text()
+    assert train(f"{command} --trust final_loss", people).status == 0
+    assert "vouched" in Predictor("models").model(DIET).card.limits[0]
+
+
+def test_a_model_that_needs_an_extra_does_not_overwrite_one_that_does_without(train):
+    train(f"{LOGISTIC} --extra on_drug", patients(200))
+    first = Predictor("models").model(DIET).card.version
+    for seed in (1, 2):
+        assert "`logistic` stays" in train(f"{LOGISTIC} --extra on_drug --extra HbA1c", patients(200, seed)).said
+    assert {path.name for path in Path("models", DIET).glob("logistic*")} == {"logistic", "logistic-with-HbA1c"}
+    assert Predictor("models").model(DIET, "logistic").card.version == first
 
 
 def test_a_refit_destroys_nothing(train):
@@ -103,7 +104,7 @@ def test_a_refit_destroys_nothing(train):
     train(f"{LOGISTIC} {EXTRAS}", patients(200))
     first = state()
     assert first[0].items() > corrected[0].items()
-    assert train(LOGISTIC, visits(60)).status == 1
+    assert train(f"{LOGISTIC} --id MRN", visits(120)).status == 1
     assert state() == first
     train(f"{LOGISTIC} {EXTRAS}", patients(200, seed=1))
     second = state()
@@ -123,15 +124,16 @@ def test_correcting_a_worse_model_does_not_take_the_default_on_these_rows_or_oth
 def test_a_default_that_was_given_the_label_yields_to_a_fit_without_that_column(train):
     people = patients(200)
     people["final_loss"] = people["HbA1c"] + 5 * people["adherent"]
-    train(f"{LOGISTIC} --extra final_loss", people)
-    Path(f"models/{DIET}/logistic").rename(f"models/{DIET}/first")
+    train(f"{LOGISTIC} --extra final_loss --trust final_loss", people)
+    card = Path(f"models/{DIET}/logistic").rename(f"models/{DIET}/first") / "card.json"
+    card.write_text(card.read_text().replace("By itself,", "It all but gives the label away:"))  # as 0.2 wrote it
     Path(f"models/{DIET}/default").write_text("first")
     assert "gives the label away" in train(f"evaluate {DIET} --models models --model first --out report", people).said
     assert "The default is logistic" in train(f"{LOGISTIC} --extra on_drug", people).said
 
 
 def test_plenty_of_rows_are_judged_on_a_held_out_fifth(train, monkeypatch):
-    monkeypatch.setattr(trial, "PLENTY", 50)
+    monkeypatch.setattr(fit, "PLENTY", 50)
     train(f"{LOGISTIC} {EXTRAS} --id MRN", patients(500))
     card = Predictor("models").model(DIET).card
     assert (card.trained_on.split()[0], card.metrics[0].rows) == ("400", 100)
@@ -159,12 +161,11 @@ def test_an_own_screen_has_its_own_threshold(train):
     assert measures["sensitivity"]["value"] == pytest.approx(0.75, abs=0.15)
 
 
-def test_a_screens_threshold_is_not_chosen_on_the_rows_that_judge_it(tmp_path, monkeypatch):
-    adults(200).to_csv(tmp_path / "own.csv", index=False)
-    rows = labelled.OwnFile(tmp_path / "own.csv").read(TASKS[RISK])
+def test_a_screens_threshold_is_not_chosen_on_the_rows_that_judge_it(train, monkeypatch):
     # Only the model of everyone has a threshold that flags anybody.
-    monkeypatch.setattr(calibrated.Calibrated, "threshold", lambda self, _: float(len(self.labels_) < len(rows)))
-    assert not trial.Trial(rows, ["logistic"]).comparison.flagged["logistic"].any()
+    monkeypatch.setattr(calibrated.Calibrated, "threshold", lambda self, _: float(len(self.labels_) < 200))
+    train(f"fit {RISK} --model logistic --out models", adults(200))
+    assert figures(f"models/{RISK}/logistic")["models"]["logistic"]["measures"]["sensitivity"]["value"] == 0
 
 
 def test_an_own_forecast_learns_the_gain(train):
@@ -185,7 +186,7 @@ import sys
 from weighpoint_training import cli, evaluation
 evaluation.RESAMPLES = 20
 for command in "{LOGISTIC} --extra on_drug", "evaluate {DIET} --out report", "calibrate {DIET} --out models":
-    sys.argv[1:] = [*command.split(), "--data", "own.csv"]
+    sys.argv[1:] = [*command.split(), "--data", "own.csv", "--id", "MRN"]
     try:
         cli.main()
     except SystemExit as ending:

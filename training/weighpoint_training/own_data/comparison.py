@@ -44,8 +44,8 @@ def _right_among(label: int, labels: Matrix, flagged: Matrix, weights: Matrix) -
     return mean(flagged[:, 0] == label, weights * (labels == label))
 
 
-def _accuracy(labels: Matrix, probabilities: Matrix, weights: Matrix) -> float:
-    return mean(probabilities.argmax(1) == labels, weights)
+def _accuracy(labels: Matrix, named: Matrix, weights: Matrix) -> float:
+    return mean(named[:, 0] == labels, weights)
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,8 @@ class Comparison:
         def measures(name: str) -> Iterator[Metric]:
             seen, of_labels = of_event[name], Predictions(data, labels, every[name], groups)
             if len(is_event) > 2:
-                yield of_labels.measure("accuracy", _accuracy)
+                named = every[name].argmax(1) if name == BASE_RATE else dataset.task.predict(every[name])
+                yield replace(of_labels, probabilities=named[:, None]).measure("accuracy", _accuracy)
             yield seen.measure("AUC", auc)
             yield seen.measure("Brier score", brier)
             yield of_labels.measure("log loss", log_loss)

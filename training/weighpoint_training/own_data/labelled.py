@@ -49,7 +49,7 @@ def read_labelled(
     whole = [row for row in rows if not row.problem]
     people = [_person(row, file.id_column) for row in whole]
     declared = [declare(name, [row.others[name] for row in whole], people) for name in new]
-    examples, problems = _Reader(task, label_column, [*declared, *known], file.id_column).read(rows)
+    examples, problems, uncovered = _Reader(task, label_column, [*declared, *known], file.id_column).read(rows)
 
     extras = []
     for extra in declared:
@@ -57,8 +57,10 @@ def read_labelled(
         extras.append(bounded(extra, [*answers.values()], [each.person for each in examples.values()]))
         problems = outliers(extras[-1], answers) | problems
     notes += file.skip(problems)
+    if uncovered:
+        notes.append(f"Left out: {len(uncovered):,} rows that the task does not cover. The first: {uncovered[0]}")
     if not (usable := [each for line, each in examples.items() if line not in problems]):
-        raise UnusableFile(f"{file.path} has no rows to use.")
+        raise UnusableFile(f"{file.path} has no rows to use. {' '.join(notes)}")
 
     forms, labels, people = map(list, zip(*usable, strict=True))
     numbers = {person: number for number, person in enumerate(dict.fromkeys(people))}
@@ -86,8 +88,8 @@ def _read_table(file: OwnFile, task: Task[Any], others: list[str]) -> tuple[list
         rows = [
             _Row(line, problem, layout.answers(cells), layout.further(cells)) for line, cells, problem in table.rows
         ]
-    if layout.absent:
-        notes.append(f"Questions without a column, left unanswered (see --column): {', '.join(layout.absent)}.")
+    if absent := [name for name in layout.absent if task.form.questions[name].is_factor]:
+        notes.append(f"Questions without a column, left unanswered (see --column): {', '.join(absent)}.")
     if unused:
         notes.append(f"Columns not used as predictors (see fit --extra): {', '.join(unused)}.")
     return rows, headings, notes
@@ -111,18 +113,20 @@ class _Reader:
             self._labels |= dict.fromkeys(NO, 0) | dict.fromkeys(YES, 1)
             self._allowed = "yes, no"
 
-    def read(self, rows: Sequence[_Row]) -> tuple[dict[int, _Example], dict[int, str]]:
-        """By line: the sound rows, and the faults of the others."""
-        examples, problems = {}, {}
+    def read(self, rows: Sequence[_Row]) -> tuple[dict[int, _Example], dict[int, str], list[str]]:
+        """By line, the sound rows and the faults of the bad ones. Then why the task does not cover any others."""
+        examples, problems, uncovered = {}, {}, []
         for row in rows:
             try:
                 examples[row.line] = self._example(row)
             except UnusableFile as fault:
                 problems[row.line] = str(fault)
-        return examples, problems
+            except InvalidAnswers as refusal:
+                uncovered.append(f"line {row.line}: {refusal}")
+        return examples, problems, uncovered
 
     def _example(self, row: _Row) -> _Example:
-        """Raises `UnusableFile`, with all the row's faults."""
+        """Raises `UnusableFile`, with all the row's faults, or `InvalidAnswers` if it is true but not covered."""
         faults = [row.problem] if row.problem else []
         label = self._labels.get(plain(as_text(row.others[self._label_column])), -1)
         if label < 0:
@@ -135,6 +139,8 @@ class _Reader:
             try:
                 parts.append(kind.read(answers))
             except InvalidAnswers as invalid:
+                if not faults and all(error["code"] == "not_covered" for error in invalid.errors):
+                    raise
                 faults.append(str(invalid))
         if faults:
             raise UnusableFile(" ".join(faults))
