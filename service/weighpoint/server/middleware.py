@@ -88,7 +88,7 @@ class LimitMiddleware:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         service, headers, received = self.service, dict(scope["headers"]), 0
-        limit = MAX_BATCH_BYTES if scope["path"].endswith("/batch") else MAX_FORM_BYTES
+        limit = MAX_BATCH_BYTES if scope["path"].endswith(("/batch", "/$assess")) else MAX_FORM_BYTES
         if service.in_flight >= service.settings.max_in_flight and get_route_path(scope) not in NEVER_SHED:
             raise HTTPException(503, f"There are {service.in_flight:,} requests in flight. Try again shortly.")
         if headers.get(b"content-encoding", b"").lower() not in (b"", b"identity"):

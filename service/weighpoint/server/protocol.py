@@ -12,7 +12,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from weighpoint.server import metrics
 from weighpoint.server.problems import problem_response
 from weighpoint.server.service import Service
-from weighpoint.server.settings import MAX_BATCH_BYTES, MAX_FORM_BYTES, MAX_HEADER_BYTES, MAX_PIPELINED
+from weighpoint.server.settings import MAX_BATCH_BYTES, MAX_HEADER_BYTES, MAX_PIPELINED, SMALL_BODY_BYTES
 
 LARGE_HEADERS = f"The headers must be at most {MAX_HEADER_BYTES:,} bytes."
 
@@ -79,7 +79,7 @@ class LimitedProtocol(HttpToolsProtocol):
         """Close the connection once its peer has kept us waiting too long, with no progress."""
         seconds, now = self._service.settings.request_seconds, self.loop.time()
         unsent, sending = self.transport.get_write_buffer_size(), self.transport.mid_request
-        progress = unsent, sending, self._requests, min(self._body_bytes, MAX_BATCH_BYTES) // MAX_FORM_BYTES
+        progress = unsent, sending, self._requests, min(self._body_bytes, MAX_BATCH_BYTES) // SMALL_BODY_BYTES
         if progress != before or (self._answering and not unsent):
             since = now
         self._timer: asyncio.TimerHandle = self.loop.call_later(min(seconds / 10, 1), self._watch, progress, since)

@@ -10,10 +10,12 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from weighpoint.errors import WeighpointError
 
 MAX_HEADER_BYTES = 32 * 2**10
-MAX_FORM_BYTES = 64 * 2**10
-MAX_BATCH_BYTES = 16 * 2**20
+SMALL_BODY_BYTES = 64 * 2**10  # a larger one counts against the buffered bytes
+MAX_FORM_BYTES = 512 * 2**10  # twice a full list of weigh-ins, pretty-printed
+MAX_BATCH_BYTES = 16 * 2**20  # or a FHIR record
+MAX_VALUES = 400_000
 MAX_REPLY_BYTES = 32 * 2**20
-MAX_BUFFERED_BYTES = 48 * 2**20  # of batches and their replies, all together
+MAX_BUFFERED_BYTES = 48 * 2**20  # of large bodies and their replies, all together
 MAX_BATCH_ITEMS = 10_000
 MAX_EXPLAINED_ITEMS = 100
 MAX_PIPELINED = 64

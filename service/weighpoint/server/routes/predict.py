@@ -1,18 +1,20 @@
 """Predictions, for one person and for many. Bodies are read by the task's form, as in every other interface."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from pydantic import Field, create_model
 from pydantic_core import to_json
 
-from weighpoint.server.batch import BatchResponse
+from weighpoint.server import batch
 from weighpoint.server.batcher import BodyOrError, Endpoint
 from weighpoint.server.routes import ModelChoice, reference, takes
 from weighpoint.server.service import Service
 from weighpoint.server.settings import MAX_BATCH_ITEMS, MAX_EXPLAINED_ITEMS
+from weighpoint.server.turns import ResponseInTurns, is_small
 from weighpoint.tasks import TASKS
 from weighpoint.tasks.reply import Rejection, Result
 from weighpoint.tasks.task import Task
@@ -41,6 +43,10 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
         results = service.runner(task.name, model).run(forms, explain)
         return [each.as_error() if type(each) is Rejection else to_json(each) for each in results]
 
+    def large_reply(options: Options, form: bytes) -> Iterator[bytes]:
+        [outcome] = replies(options.model, [form], options.explain)
+        yield bytes(endpoint.response(outcome).body)
+
     service.add_fast_route(endpoint := Endpoint(f"/predict/{task.name}", task.name, "application/json", replies))
 
     @app.post(
@@ -54,6 +60,8 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
     )
     async def predict(request: Request) -> Response:
         options = Options.read(request)
+        if not is_small(request):
+            return ResponseInTurns(request, service, partial(large_reply, options))
         if not options.explain:
             return await service.batcher(endpoint, options.model).respond(request)
         answers = await request.body()
@@ -62,7 +70,7 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
             return endpoint.response(*replies(options.model, [answers], explain=True))
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
-    batch = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
+    body = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
     result: Any = task.reply | Rejection
 
     @app.post(
@@ -72,8 +80,9 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
         description=f"In order. A bad item does not fail the rest. `explain` takes up to {MAX_EXPLAINED_ITEMS} items.",
         tags=["batch"],
         response_model=create_model(f"{stem}Results", __base__=Result, results=list[result]),
-        openapi_extra=takes(Options, {"title": f"{stem}Batch", **batch}),
+        openapi_extra=takes(Options, {"title": f"{stem}Batch", **body}),
     )
     async def predict_batch(request: Request) -> Response:
         options = Options.read(request)
-        return BatchResponse(request, service, service.runner(task.name, options.model), options.explain)
+        work = partial(batch.results, service.runner(task.name, options.model), options.explain)
+        return ResponseInTurns(request, service, work, slow=options.explain)
