@@ -75,8 +75,12 @@ def as_csv(people, **dialect):
 
 
 def as_fhir(answers):
-    kinds = {bool: "valueBoolean", int: "valueInteger", float: "valueDecimal", str: "valueString"}
-    items = [{"linkId": name, "answer": [{kinds[type(value)]: value}]} for name, value in answers.items()]
+    kinds, items = {bool: "valueBoolean", int: "valueInteger", float: "valueDecimal", str: "valueString"}, []
+    for name, value in answers.items():
+        if isinstance(value, list):
+            items += [{"linkId": name, "item": as_fhir(entry)["item"]} for entry in value]
+        else:
+            items.append({"linkId": name, "answer": [{kinds[type(value)]: value}]})
     return {"resourceType": "QuestionnaireResponse", "status": "completed", "item": items}
 
 

@@ -22,6 +22,7 @@ def test_every_resource_is_valid_r4(server, node_modules):
         *(server.http.get(f"/fhir/{path}").json() for path in paths),
         *(body for _, body in requests),
         post(server, as_fhir({"Age": 1})).json(),
+        post(server, as_fhir(thin | {"referral_reason": "weight_loss"}), DIET).json(),
         *(assess(server, body, task) for task, body in requests),
     ]
     unitless = {"low": {"value": 1, "system": "http://unitsofmeasure.org", "code": "1"}}

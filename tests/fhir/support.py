@@ -3,9 +3,11 @@
 import json
 import re
 
-from tests.support import LEVEL, ROOT
+from tests.support import LEVEL, ROOT, as_fhir
+from weighpoint.fhir.request import read_request
+from weighpoint.tasks import TASKS
 
-LOINC = "http://loinc.org"
+LOINC, SNOMED = "http://loinc.org", "http://snomed.info/sct"
 PATIENT = {"resourceType": "Patient", "id": "7", "gender": "male", "birthDate": "1981-04-09"}
 
 
@@ -41,8 +43,30 @@ def observation(loinc, value, unit, when="2026-03-02", **more):
     }
 
 
-def bundle(*resources):
-    return {"resourceType": "Bundle", "type": "collection", "entry": [{"resource": each} for each in resources]}
+HEIGHT, WEIGHT = observation("8302-2", 69, "in", "2021-06-14"), observation("3141-9", 203, "lbs")
+
+
+def authored(when, **answers):
+    return as_fhir(answers) | {"authored": when}
+
+
+def about(reference, **more):
+    return {"subject": {"reference": reference}, **more}
+
+
+def bundle(*resources, kind="collection"):
+    """Of resources, or of whole entries."""
+    entries = [{"resource": each} if "resourceType" in each else each for each in resources]
+    return {"resourceType": "Bundle", "type": kind, "entry": entries}
+
+
+def form_of(*resources, task=LEVEL, kind="collection"):
+    request = read_request(json.dumps(bundle(*resources, kind=kind)).encode(), TASKS[task])
+    return TASKS[task].form.read(request.answers.given)
+
+
+def failing(public_data, name):
+    return json.loads((public_data / f"failing/fhir-{name}.json").read_text())
 
 
 def parameters(**given):
@@ -62,15 +86,27 @@ def assess(server, body, task=LEVEL, **query):
 
 
 def refusal(server, body, task=LEVEL, **query):
-    """The diagnostics of its one issue."""
+    """The diagnostics of its one error."""
     response = post(server, body, task, **query)
     assert response.status_code == 422, response.text
-    [issue] = response.json()["issue"]
+    [issue] = errors(response)
     return issue["diagnostics"]
 
 
+def errors(response):
+    return [issue for issue in response.json()["issue"] if issue["severity"] == "error"]
+
+
 def codes(response):
-    return [issue["details"]["coding"][0]["code"] for issue in response.json()["issue"]]
+    return [issue["details"]["coding"][0]["code"] for issue in errors(response)]
+
+
+def notes(assessment):
+    return [note["text"] for note in assessment["note"]]
+
+
+def basis(assessment):
+    return [each["reference"] for each in assessment["basis"]]
 
 
 def chances(assessment):
@@ -94,3 +130,14 @@ def fields(assessment):
 
     [extension] = assessment["extension"]
     return read(extension)
+
+
+def other_resources(count):
+    """What fills a made-up record: laboratory results, visits and claims."""
+    coded = {"coding": [{"system": SNOMED, "code": "162673000", "display": "General examination of patient"}]}
+    kinds = [
+        observation("4548-4", 6.1, "%", category=[coded], encounter={"reference": "Encounter/1"}),
+        {"resourceType": "Encounter", "status": "finished", "type": [coded, coded], **about("Patient/7")},
+        {"resourceType": "Claim", "item": [{"sequence": place, "productOrService": coded} for place in range(3)]},
+    ]
+    return [kinds[place % len(kinds)] | {"id": f"other-{place}"} for place in range(count)]

@@ -4,16 +4,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.fhir.support import assess, chances, fields, refusal
+from tests.fhir.support import assess, chances, fields, notes, post, refusal
 from tests.support import DIET, LEVEL, MAN, PATIENT, Server, as_fhir
 from weighpoint.models.folders import BUNDLED
 from weighpoint.tasks import TASKS
 
+THIN = {"sex": "female", "age": 25, "height_cm": 168, "weight_kg": 40}
 EXAMPLES = [(name, dict(person)) for name, task in TASKS.items() for person in task.examples.values()]
-
-
-def notes(assessment):
-    return [note["text"] for note in assessment["note"]]
 
 
 def as_lists(reply):
@@ -48,11 +45,24 @@ def test_a_probability_is_a_percentage_that_says_so(server):
 
 
 def test_cautions_come_first_in_the_notes(server):
-    thin = {"sex": "female", "age": 25, "height_cm": 168, "weight_kg": 45, "referral_reason": "fitness"}
-    assessment = assess(server, as_fhir(thin | {"body_image": "obese"}), DIET)
+    assessment = assess(server, as_fhir(THIN | {"referral_reason": "weight_gain", "body_image": "obese"}), DIET)
     cautions = fields(assessment)["cautions"]
-    assert [each["code"] for each in cautions] == [["underweight"], ["sees_self_heavier"]]
-    assert notes(assessment)[:2] == [each["detail"][0] for each in cautions]
+    assert [each["code"] for each in cautions] == [["severe_thinness"], ["underweight"], ["sees_self_heavier"]]
+    assert notes(assessment)[:3] == [each["detail"][0] for each in cautions]
+
+
+@pytest.mark.parametrize("more", [{}, {"lunch_time-skipped": "x"}], ids=["by the form", "by an item too"])
+def test_a_refusal_carries_the_cautions_of_the_body_that_it_refused(server, more):
+    dieter = THIN | {"referral_reason": "weight_loss"}
+    issues, cautions = (
+        post(server, as_fhir(dieter | more), DIET).json()["issue"],
+        server.predict(DIET, dieter).json()["cautions"],
+    )
+    assert [each["severity"] for each in issues[: 2 + len(more)]] == ["error"] * (1 + len(more)) + ["warning"]
+    assert [each["diagnostics"] for each in issues[1 + len(more) :]] == [each["detail"] for each in cautions]
+    assert issues[1 + len(more)]["details"]["coding"] == [
+        {"system": "urn:weighpoint:caution", "code": "severe_thinness"}
+    ]
 
 
 def test_a_users_own_model_has_its_own_questions_and_words(tmp_path):

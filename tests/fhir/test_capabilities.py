@@ -1,7 +1,11 @@
+import re
+
+import httpx
 import pytest
 
 from tests.fhir.support import assess, post
-from tests.support import LEVEL, MAN, as_fhir
+from tests.server.support import nginx
+from tests.support import LEVEL, MAN, ROOT, as_fhir, free_port
 from weighpoint.tasks import TASKS
 
 
@@ -40,3 +44,12 @@ def test_assess_takes_a_format_but_no_misspelt_query(server):
 @pytest.mark.parametrize("path", ["Questionnaire/x", f"Questionnaire/{LEVEL}?model=x", "Patient/7"])
 def test_what_is_not_there_is_an_operation_outcome(server, path):
     assert server.http.get(f"/fhir/{path}").json()["issue"][0]["code"] == "not-found"
+
+
+def test_behind_our_nginx_a_search_links_to_the_address_that_the_client_used(server, tmp_path):
+    site = re.sub(r":800\d", f":{server.port}", (ROOT / "deploy/nginx.conf").read_text())
+    with nginx(tmp_path, site.replace(":8080", f":{(port := free_port())}")):
+        searchset = httpx.get(address := f"http://127.0.0.1:{port}/fhir/OperationDefinition", trust_env=False).json()
+    assert (searchset["link"][0]["url"], searchset["entry"][0]["fullUrl"]) == (address, f"{address}/assess")
+    over_tls = server.http.get("/fhir/OperationDefinition", headers={"X-Forwarded-Proto": "https"})
+    assert over_tls.json()["link"][0]["url"].startswith("https://")

@@ -1,36 +1,42 @@
-import json
 from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.fhir.support import PATIENT, assess, bundle, chances, codes, fields, observation, parameters, post, refusal
+from tests.fhir.support import (
+    HEIGHT,
+    LOINC,
+    PATIENT,
+    SNOMED,
+    WEIGHT,
+    about,
+    assess,
+    authored,
+    bundle,
+    chances,
+    codes,
+    failing,
+    fields,
+    form_of,
+    notes,
+    observation,
+    parameters,
+    post,
+    refusal,
+)
 from tests.support import ANYTHING, DIET, LEVEL, RISK, as_fhir
 from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.dates import age_on
-from weighpoint.fhir.request import read_request
 from weighpoint.tasks import TASKS
 
-HEIGHT, WEIGHT = observation("8302-2", 69, "in", "2021-06-14"), observation("3141-9", 203, "lbs")
 MAN = {"Gender": "Male", "Age": 44, "Height": "69 in", "Weight": "203 lb"}
+MORE_ELEMENTS = ["meta", "link", "extension", "active", "effectivePeriod", "questionnaire"]
 CHILD = PATIENT | {"birthDate": "2016-03-02"}
 
 
-def authored(when, **answers):
-    return as_fhir(answers) | {"authored": when}
-
-
-def about(reference, **more):
-    return {"subject": {"reference": reference}, **more}
-
-
-def form_of(*resources, task=LEVEL):
-    return TASKS[task].form.read(read_request(json.dumps(bundle(*resources)).encode(), TASKS[task]).answers)
-
-
 def test_a_hospitals_bundle_is_assessed(server, public_data):
-    assessment = assess(server, json.loads((public_data / "failing/fhir-bundle.json").read_text()))
+    assessment = assess(server, failing(public_data, "bundle"))
     assert (fields(assessment)["prediction"], fields(assessment)["bmi"]) == (["Obesity_Type_I"], [30.0])
     assert chances(assessment) == server.predict(LEVEL, MAN).json()["probabilities"]
     assert assessment["subject"] == {"reference": "Patient/7"}
@@ -115,7 +121,7 @@ def test_a_later_response_does_not_take_the_weighings_encounter(server):
 
 
 def test_what_the_record_lacks_is_required(server):
-    assert codes(post(server, bundle(observation("29463-7", 65, "kg", "2962-05-04")))) == ["required"] * 4
+    assert codes(post(server, bundle(observation("29463-7", 65, "kg", "2962-05-04")))) == ["required"] * 3
 
 
 def test_two_patients_are_refused_however_they_are_named(server):
@@ -134,7 +140,7 @@ def test_two_patients_are_refused_however_they_are_named(server):
         bundle(HEIGHT, bundle() | {"entry": elsewhere}),
         bundle(*unnamed, HEIGHT | {"subject": {}}, WEIGHT | {"subject": {}}),
         bundle(HEIGHT | contained("A"), WEIGHT | contained("B"), response),
-        bundle(PATIENT, HEIGHT, WEIGHT, observation("4548-4", 6.1, "%", **about("Patient/8"))),
+        bundle(PATIENT, HEIGHT, WEIGHT, observation("29463-7", 61, "kg", "2020-01-01", **about("Patient/8"))),
     ):
         assert "one patient" in refusal(server, record)
     assess(server, bundle(HEIGHT | contained("A"), WEIGHT | contained("A"), response))
@@ -185,7 +191,7 @@ def test_searches_may_be_nested_and_name_the_patient_in_any_way(server):
         ([PATIENT, WEIGHT, as_fhir({}) | {"subject": {"reference": "Patient/8"}}], "one patient"),
         ([WEIGHT | {"subject": {"reference": "Patient/8"}}, as_fhir({"Gender": "Male", "Age": 44})], "one patient"),
         ([PATIENT, WEIGHT, as_fhir({}), as_fhir({})], "second QuestionnaireResponse"),
-        ([PATIENT], "Weight: Is required: an answer, or a final Observation with LOINC 29463-7 or 3141-9"),
+        ([PATIENT], "A record gives it as a final Observation with LOINC 29463-7 or 3141-9"),
         ([PATIENT, WEIGHT, observation("29463-7", 70, "kg")], "which is the latest"),
         ([PATIENT, WEIGHT, observation("29463-7", 70, "kg", "2026")], "which is the latest"),
         ([PATIENT, WEIGHT, observation("29463-7", 70, "kg", None)], "which is the latest"),
@@ -194,8 +200,6 @@ def test_searches_may_be_nested_and_name_the_patient_in_any_way(server):
         ([PATIENT, observation("29463-7", 70, "kg", None)], "effective date"),
         ([PATIENT, observation("29463-7", 70, "kg", "2026-02-30")], "effectiveDateTime: Must be a date"),
         ([PATIENT, WEIGHT | {"modifierExtension": [{"url": "urn:x"}]}], "Bundle.entry.2.resource.modifierExtension"),
-        ([PATIENT | {"gender": "other"}, WEIGHT], "gender is female or male"),
-        ([PATIENT | {"birthDate": "1981"}, WEIGHT], "birthDate has its day"),
         ([PATIENT | {"birthDate": "2006-01-01"}, WEIGHT], "within 90 days"),
         ([WEIGHT, as_fhir({"Gender": "Male", "Age": "19"}) | {"authored": "2026-03-02"}], "within 90 days"),
     ],
@@ -221,10 +225,10 @@ def test_an_age_is_in_the_right_year_and_a_childs_is_exact(born, days):
 @given(st.integers(0, 3), st.data(), ANYTHING)
 def test_any_damage_to_a_record_is_read_or_refused(place, data, value):
     resources = [PATIENT, HEIGHT, WEIGHT, as_fhir({"Age": 44}) | {"authored": "2026-03-02"}]
-    element = data.draw(st.sampled_from([*resources[place], "identifier", "subject", "contained"]))
+    element = data.draw(st.sampled_from([*resources[place], "identifier", "subject", "contained", *MORE_ELEMENTS]))
     resources[place] = resources[place] | {element: value}
     try:
-        assert form_of(*resources).bmi == 30.0
+        assert form_of(*({"resource": each} for each in resources)).bmi == 30.0
     except InvalidAnswers as invalid:
         assert invalid.errors  # noqa: PT017 - either outcome is right
 
@@ -239,3 +243,91 @@ def test_resources_with_no_id_are_known_by_their_full_urls(server):
     assessment = assess(server, bundle() | {"entry": entries})
     assert assessment["subject"] == subject["subject"]
     assert assessment["basis"] == [{"reference": "urn:uuid:1"}, {"reference": "urn:uuid:2"}]
+
+
+@pytest.mark.parametrize(
+    ("reference", "is_theirs"),
+    [
+        ("Patient?identifier=urn:mrn|12", True),
+        ("Patient?identifier=urn%3Amrn%7C12", True),
+        ("Patient?identifier=12", True),
+        ("Patient?_id=7", True),
+        ("Patient?identifier=urn:mrn|13", False),
+        ("Patient?identifier=urn:other|12", False),
+        ("Patient?identifier=|12", False),
+        ("Patient?identifier=urn:mrn|12&family=Other", False),
+        ("Patient?_id=8", False),
+    ],
+)
+def test_a_conditional_reference_must_find_the_bundles_own_patient(server, reference, is_theirs):
+    """R4, http.html: "references to resources may be replaced by a search URI"."""
+    patient = PATIENT | {"identifier": [{"system": "urn:mrn", "value": "12"}]}
+    record = bundle(patient, HEIGHT, WEIGHT | about(reference), kind="transaction")
+    if is_theirs:
+        assert assess(server, record) == assess(server, bundle(patient, HEIGHT, WEIGHT))
+    else:
+        assert "one patient" in refusal(server, record)
+
+
+def with_further_code(measurement, system, code):
+    return measurement | {"code": {"coding": [*measurement["code"]["coding"], {"system": system, "code": code}]}}
+
+
+@pytest.mark.parametrize(
+    ("system", "code"),
+    [(LOINC, "8339-4"), (LOINC, "56077-1"), (LOINC, "75292-3"), (SNOMED, "170804003"), (SNOMED, "390734006")],
+    ids=["at birth", "before pregnancy", "usual", "ideal", "target"],
+)
+def test_a_further_code_can_make_it_another_weight(server, system, code):
+    """R4, Observation.code: all codes "need to be taken into account to correctly understand the meaning"."""
+    other = with_further_code(observation("29463-7", 70, "kg", "2026-04-01"), system, code)
+    assessment = assess(server, bundle(PATIENT, HEIGHT, WEIGHT, other))
+    assert fields(assessment)["bmi"] == [30.0]
+    assert any(note.startswith("Left out") and other["id"] in note for note in notes(assessment))
+    assert "no further code" in refusal(server, bundle(PATIENT, HEIGHT, other))
+
+
+@pytest.mark.parametrize(
+    ("system", "code"), [(LOINC, "3141-9"), (LOINC, "8716-3"), (SNOMED, "27113001"), ("urn:flowsheet", "14")]
+)
+def test_a_further_code_for_the_same_weight_changes_nothing(system, code):
+    later = with_further_code(observation("29463-7", 70, "kg", "2026-04-01"), system, code)
+    assert form_of(PATIENT, HEIGHT, WEIGHT, later).weight == 70
+
+
+def test_a_further_code_can_make_it_another_height():
+    before_surgery = with_further_code(observation("8302-2", 180, "cm"), LOINC, "8307-1")
+    assert form_of(PATIENT, HEIGHT, WEIGHT, before_surgery).bmi == 30.0
+
+
+@pytest.mark.parametrize(
+    ("weighed", "starting"),
+    [
+        ({"2026-01-05": 100, "2026-03-30": 91}, 100),
+        ({"2025-06-01": 96, "2026-01-08": 100, "2026-01-15": 99}, 100),
+        ({"2026-01-02": 100, "2026-01-08": 99}, 100),
+        ({"2026-01-05T08:00:00Z": 100.4, "2026-01-05T09:00:00Z": 100, "2026-01-06": 99}, 100),
+        ({"2026-03-30": 91}, 91),
+    ],
+)
+def test_a_diet_starts_at_the_weight_nearest_to_the_response(weighed, starting):
+    weights = [observation("29463-7", kg, "kg", when, id=f"w{kg}") for when, kg in weighed.items()]
+    response = authored("2026-01-05", referral_reason="weight_loss")
+    assert form_of(PATIENT, HEIGHT, *weights, response, task=DIET).weight_kg == starting
+
+
+def test_of_a_records_responses_the_latest_to_this_questionnaire_is_read(server):
+    old, new = authored("2025-03-02", Weight=80), authored("2026-03-02", Weight=90)
+    survey = as_fhir({"93025-5": "yes"}) | {"id": "survey"}
+    record = bundle(PATIENT, HEIGHT, WEIGHT, new, old, survey, kind="searchset")
+    assessment = assess(server, record)
+    assert fields(assessment)["bmi"] == [29.3]
+    assert any("QuestionnaireResponse/survey" in note for note in notes(assessment))
+    assert fields(assess(server, parameters(data=record, response=as_fhir({"Weight": 100}))))["bmi"] == [32.6]
+
+
+def test_a_page_that_was_not_sent_is_noted(server):
+    record = bundle(PATIENT, HEIGHT, WEIGHT, kind="searchset")
+    for relation in ("self", "next"):
+        assessment = assess(server, record | {"link": [{"relation": relation, "url": "https://a.example/2"}]})
+        assert any("next page" in note for note in notes(assessment)) == (relation == "next")

@@ -53,7 +53,7 @@ def test_a_weight_in_any_spelling_of_any_unit_reads_back(unit, kilograms, data):
     spelling = data.draw(st.sampled_from([unit.ucum, unit.symbol.title(), unit.words, *unit.spellings.split()]))
     weight = item("Weight", valueQuantity={"value": amount, data.draw(st.sampled_from(["code", "unit"])): spelling})
     body = with_items(UNMEASURED, measured("Height", 180, "cm"), weight)
-    answers = read_request(json.dumps(body).encode(), TASKS[LEVEL]).answers
+    answers = read_request(json.dumps(body).encode(), TASKS[LEVEL]).answers.given
     assert TASKS[LEVEL].form.read(answers).weight == pytest.approx(amount * unit.size)
 
 
@@ -71,7 +71,8 @@ def test_a_weight_in_any_spelling_of_any_unit_reads_back(unit, kilograms, data):
         ([measured("Height", -180, "cm")], "0.9 to 2.5"),
         ([measured("Height", 180, "cm", comparator="<")], "comparator"),
         ([item("Height", valueDecimal=1.8, valueString="1.7")], "one value"),
-        ([item("Height", valueDate="2020")], "one value"),
+        ([item("Height", valueUri="urn:x")], "one value"),
+        ([item("Height", valueDate="2020")], "not be a date"),
         ([measured("Height", 180, "cm"), measured("8302-2", 170, "cm")], "once"),
         ([measured("Height", 180, "cm"), item("Waist", valueDecimal=90)], "Waist: Is not on this form"),
         ([measured("Height", 180, "cm"), measured("Waist", 90, "cm")], "Waist: Is not on this form"),

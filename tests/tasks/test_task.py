@@ -8,7 +8,8 @@ import onnx
 import pytest
 from scipy.special import softmax
 
-from tests.support import Server
+from tests.fhir.support import assess, fields, item, refusal, with_items
+from tests.support import Server, as_fhir
 from tests.tasks import toy
 from weighpoint import Predictor
 from weighpoint.card import Description
@@ -78,6 +79,20 @@ def test_through_http_batch_and_python(serving, models, monkeypatch):
     explained = Predictor(models).predict("sleep", NIGHTS, explain=True)
     assert explained.model_dump(mode="json", exclude={"explanation"}) == reply
     assert explained.explanation.contributions == {"nights": pytest.approx(0.493, abs=1e-3), "drink": 0}
+
+
+def test_through_fhir(serving):
+    nights, drink = serving.http.get("/fhir/Questionnaire/sleep").json()["item"]
+    assert (nights["type"], nights["repeats"], drink["linkId"]) == ("group", True, "drink")
+    assert {each["linkId"]: each["type"] for each in nights["item"]} == {
+        "nights.date": "date",
+        "nights.hours": "decimal",
+    }
+    night = [item("nights.date", valueDate="2026-01-07"), item("nights.hours", valueDecimal=6)]
+    reply = fields(assess(serving, with_items(as_fhir(NIGHTS), {"linkId": "nights", "item": night}), "sleep"))
+    assert (reply["hours_short"], reply["last_night"]) == ([4], ["2026-01-07"])
+    record = {"resourceType": "Bundle", "entry": [{"resource": {"resourceType": "Patient"}}]}
+    assert "asks nothing" in refusal(serving, record, "sleep")
 
 
 def test_export_checks_every_output(tmp_path):

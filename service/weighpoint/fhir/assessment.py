@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
+from weighpoint.fhir.about import About
 from weighpoint.fhir.datatypes import UCUM, CodeableConcept, Extension, Quantity
-from weighpoint.fhir.request import About
 from weighpoint.models.model import Model
 from weighpoint.tasks.flattening import Part, flatten
 from weighpoint.tasks.reply import Reply
@@ -43,12 +43,14 @@ class RiskAssessment(About):
     note: list[Annotation]
 
 
-def risk_assessment(model: Model, reply: Reply, about: About) -> RiskAssessment:
+def risk_assessment(model: Model, reply: Reply, about: About, remarks: Iterable[str]) -> RiskAssessment:
+    """`remarks` say how a record was read."""
     task, card, fields = model.task, model.card, reply.model_dump(exclude=_WITH_ELEMENTS)
     parts = [part for part in flatten(type(reply)) if part.name not in _WITH_ELEMENTS]
     notes = (
         *(caution["detail"] for caution in fields.get("cautions", ())),
         *(f"{name}: {str(value).lower()}" for name, value in fields.items() if type(value) is bool),
+        *remarks,
         f"Outcome: {card.outcome}",
         f"Covers: {card.covers}",
         *_base_rate(model),

@@ -1,20 +1,39 @@
-"""Unpacking a Bundle or Parameters into one person's response and record."""
+"""Unpacking a Bundle or Parameters into the resources that may be read."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal, Required
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, Required, cast
 
 from pydantic import TypeAdapter
 
 from weighpoint.errors import InvalidAnswers
-from weighpoint.fhir.datatypes import AnyResource, Entry, Modifiable, Resource
-from weighpoint.fhir.questionnaire import URL
-from weighpoint.fhir.record import Patient, Record
-from weighpoint.fhir.response import QuestionnaireResponse
+from weighpoint.fhir.codes import measure_of
+from weighpoint.fhir.datatypes import AnyResource, Entry, Modifiable, Resource, part
+from weighpoint.fhir.response import QuestionnaireResponse, Response
+from weighpoint.fhir.subjects import split_reference
+from weighpoint.fhir.versions import Version, current
+
+
+class BundleLink(Modifiable, total=False):
+    relation: str
+
+
+class BundleRequest(Modifiable, total=False):
+    method: str
+    url: str
+
+
+class BundleResponse(Modifiable, total=False):
+    etag: str
+    lastModified: str
 
 
 class BundleEntry(Modifiable, total=False):
     fullUrl: str
-    resource: AnyResource
+    resource: AnyResource | None
+    request: BundleRequest
+    response: BundleResponse
 
 
 class Bundle(Resource, total=False):
@@ -22,12 +41,13 @@ class Bundle(Resource, total=False):
 
     resourceType: Required[Literal["Bundle"]]
     type: str
+    link: list[BundleLink]
     entry: list[BundleEntry]
 
 
 class Parameter(Modifiable, total=False):
     name: Required[Literal["response", "data", "model"]]
-    resource: AnyResource
+    resource: AnyResource | None
     valueString: str
 
 
@@ -38,65 +58,94 @@ class Parameters(Resource, total=False):
     parameter: Required[list[Parameter]]
 
 
+Body = QuestionnaireResponse | Bundle | Parameters
 RESOURCE_PARAMETERS = {"response": "QuestionnaireResponse", "data": "Bundle"}
-_ADAPTERS: dict[str, TypeAdapter[Any]] = {
-    kind.__name__: TypeAdapter(kind) for kind in (QuestionnaireResponse, Bundle, Patient)
-}
+_BUNDLE = TypeAdapter(Bundle)
 
 
 @dataclass
 class Contents:
-    task: str
-    response: QuestionnaireResponse | None = None
-    response_entry: Entry | None = None
-    record: Record | None = None
-    patients: list[Entry] = field(default_factory=list)
+    response: Response | None
+    """One that is in no Bundle."""
+    bundles: list[tuple[Bundle, str]]
+    """Each with its path, nested ones too."""
     model: str | None = None
 
-    def add(self, resource: Any, entry: Entry) -> None:
-        """`resource` is the entry's, validated."""
-        match resource["resourceType"]:
-            case "QuestionnaireResponse":
-                if self.response:
-                    raise InvalidAnswers.at(None, f"{entry.path}: Is a second QuestionnaireResponse. Send one.")
-                if not self._is_ours(resource.get("questionnaire")):
-                    detail = f"{entry.path}.questionnaire: Must be {URL.format(self.task)}, or left out."
-                    raise InvalidAnswers.at(None, detail)
-                self.response, self.response_entry = resource, entry
-            case "Parameters":
-                for place, parameter in enumerate(resource["parameter"]):
-                    self._add_parameter(parameter, f"{entry.path}.parameter.{place}")
-            case "Bundle":
-                record = self.record = self.record or Record()
-                for place, each in enumerate(resource.get("entry", ())):
-                    path = f"{entry.path}.entry.{place}.resource"
-                    self._add_entry(Entry(each.get("resource", {}), path, each.get("fullUrl", "")), record)
-            case "Patient" if self.record:
-                self.record.patient = resource
-                self.patients.append(entry)
+    @property
+    def has_next_page(self) -> bool:
+        return any(link.get("relation") == "next" for bundle, _ in self.bundles for link in bundle.get("link", ()))
 
-    def _add_parameter(self, parameter: Parameter, path: str) -> None:
-        if kind := RESOURCE_PARAMETERS.get(parameter["name"]):
-            if parameter.get("resource", {}).get("resourceType") != kind:
-                raise InvalidAnswers.at(None, f"{path}: Must have a {kind} as its resource.")
-            entry = Entry(parameter["resource"], f"{path}.resource")
-            self.add(entry.read(_ADAPTERS[kind]), entry)
-        elif self.model or not parameter.get("valueString"):
-            raise InvalidAnswers.at(None, f"{path}: The model must be given once, as a valueString.")
+    def resources(self) -> Mapping[str, list[Entry]]:
+        """By type, those of the Bundles that are read, each in its current version."""
+        versions = [version for bundle, path in self.bundles for version in _versions(bundle, path)]
+        wanted = {each.name for each in versions if is_read(each.entry.resource)}
+        by_kind = defaultdict(list)
+        for entry in current(each for each in versions if each.name in wanted):
+            if is_read(entry.resource):
+                by_kind[entry.kind].append(entry)
+        return by_kind
+
+
+def is_read(resource: object) -> bool:
+    kind = part(resource, "resourceType")
+    return bool(measure_of(resource)) if kind == "Observation" else kind in ("Patient", *RESOURCE_PARAMETERS.values())
+
+
+def unpack(body: Body) -> Contents:
+    if body["resourceType"] == "QuestionnaireResponse":
+        return Contents(Response(body, Entry(cast(AnyResource, body), "QuestionnaireResponse")), [])
+    if body["resourceType"] == "Bundle":
+        return Contents(None, [*_bundles(body, "Bundle")])
+    return _parameters(body["parameter"])
+
+
+def _parameters(parameters: list[Parameter]) -> Contents:
+    contents = Contents(None, [])
+    for place, parameter in enumerate(parameters):
+        path, kind = f"Parameters.parameter.{place}", RESOURCE_PARAMETERS.get(parameter["name"])
+        entry = Entry(parameter.get("resource") or {}, f"{path}.resource")
+        if not kind:
+            if contents.model or not parameter.get("valueString"):
+                raise InvalidAnswers.at(None, f"{path}: The model must be given once, as a valueString.")
+            contents.model = parameter["valueString"]
+        elif entry.kind != kind:
+            raise InvalidAnswers.at(None, f"{path}: Must have a {kind} as its resource.")
+        elif kind == "Bundle":
+            contents.bundles += _bundles(entry.read(_BUNDLE), entry.path)
+        elif contents.response:
+            raise InvalidAnswers.at(None, f"{entry.path}: Is a second QuestionnaireResponse. Send one.")
         else:
-            self.model = parameter["valueString"]
+            contents.response = Response.of(entry)
+    return contents
 
-    def _add_entry(self, entry: Entry, record: Record) -> None:
-        kind = str(entry.resource.get("resourceType"))
-        if entry.resource.get("status") == "entered-in-error":
-            return
-        if kind == "Observation":
-            record.observations.append(entry)
-        elif kind in _ADAPTERS and self._is_ours(entry.resource.get("questionnaire")):
-            self.add(entry.read(_ADAPTERS[kind]), entry)
 
-    def _is_ours(self, canonical: object) -> bool:
-        if not canonical or not isinstance(canonical, str):
-            return True
-        url = canonical.partition("|")[0]
-        return url == URL.format(self.task) or f"/{url}".endswith(f"/Questionnaire/{self.task}")
+def _bundles(bundle: Bundle, path: str) -> Iterator[tuple[Bundle, str]]:
+    yield bundle, path
+    for place, each in enumerate(bundle.get("entry", ())):
+        if (resource := each.get("resource")) and resource.get("resourceType") == "Bundle":
+            nested = Entry(resource, f"{path}.entry.{place}.resource")
+            yield from _bundles(nested.read(_BUNDLE), nested.path)
+
+
+def _versions(bundle: Bundle, path: str) -> Iterator[Version]:
+    for place, each in enumerate(bundle.get("entry", ())):
+        resource, request, response = each.get("resource") or {}, each.get("request", {}), each.get("response", {})
+        is_deleted = request.get("method") == "DELETE"
+        if not (resource or is_deleted):
+            continue
+        entry = Entry(resource, f"{path}.entry.{place}.resource", each.get("fullUrl", ""))
+        server, name = split_reference(entry.full_url)
+        if resource.get("id"):
+            name = f"{entry.kind}/{resource['id']}"
+        elif is_deleted and request.get("url"):
+            name = split_reference(request["url"])[1]
+        meta = resource.get("meta")
+        yield Version(
+            entry,
+            name,
+            server,
+            version_id=str(part(meta, "versionId") or response.get("etag", "").removeprefix("W/").strip('"')),
+            updated=str(part(meta, "lastUpdated") or response.get("lastModified", "")),
+            is_deleted=is_deleted,
+            in_history=bundle.get("type") == "history",
+        )

@@ -86,7 +86,7 @@ ASSESS: OperationDefinition = {
     "instance": True,
     "parameter": [
         _optional("response", "Answers to this Questionnaire."),
-        _optional("data", "One Patient and their Observations, for the sex, age, height and weight not answered."),
+        _optional("data", "A patient's record, for the answers about their body that the response does not give."),
         _optional("model", "A name from /models. Left out, the task chooses."),
         _optional("return", "The probability of each label.") | {"use": "out", "min": 1, "type": "RiskAssessment"},
     ],
@@ -105,7 +105,7 @@ def capability_statement(version: str) -> CapabilityStatement:
     return {
         "resourceType": "CapabilityStatement",
         "status": "active",
-        "date": today(),
+        "date": str(today()),
         "kind": "instance",
         "software": {"name": "Weighpoint", "version": version},
         "implementation": {"description": "Weighpoint's questionnaires, and assessments of the answers to them."},

@@ -1,5 +1,6 @@
 """The data types that resources share, and how a resource that breaks them is refused."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Required, TypeVar
 
@@ -11,7 +12,8 @@ from weighpoint.errors import InvalidAnswers, field_error
 from weighpoint.fhir.dates import is_date_time
 from weighpoint.forms.form import MAX_FIELDS
 
-UCUM, LOINC = "http://unitsofmeasure.org", "http://loinc.org"
+UCUM, LOINC, SNOMED = "http://unitsofmeasure.org", "http://loinc.org", "http://snomed.info/sct"
+_MOST_NAMED = 20
 _ERROR_CODES = {"json_invalid": "invalid_json", "missing": "required"}
 
 
@@ -76,6 +78,11 @@ class Quantity(Element, total=False):
     code: str | None
 
 
+class Period(TypedDict, total=False):
+    start: DateTime
+    end: DateTime
+
+
 class ResourceReference(Element, total=False):
     """FHIR's Reference."""
 
@@ -103,6 +110,10 @@ class Entry:
     path: str
     full_url: str = ""
 
+    @property
+    def kind(self) -> str:
+        return str(self.resource.get("resourceType"))
+
     def read(self, adapter: TypeAdapter[Kind]) -> Kind:
         try:
             return adapter.validate_python(self.resource)
@@ -111,8 +122,14 @@ class Entry:
 
     def reference(self) -> ResourceReference | None:
         if self.resource.get("id"):
-            return {"reference": f"{self.resource['resourceType']}/{self.resource['id']}"}
+            return {"reference": f"{self.kind}/{self.resource['id']}"}
         return {"reference": self.full_url} if self.full_url else None
+
+
+def named(entries: Sequence[Entry]) -> str:
+    """For a note: the first few, each by its reference or else by its place in the request."""
+    names = [part(each.reference(), "reference") or each.path for each in entries[:_MOST_NAMED]]
+    return ", ".join(names) + (f" and {len(entries) - _MOST_NAMED:,} more" if entries[_MOST_NAMED:] else "")
 
 
 def part(element: object, name: str) -> Any:

@@ -1,6 +1,7 @@
 """FHIR's dates, which may be as vague as a year, and a person's age on one."""
 
 import re
+from calendar import monthrange
 from datetime import UTC, date, datetime
 
 from weighpoint.tasks.growth import CDC
@@ -30,8 +31,17 @@ def day_of(text: str | None) -> date | None:
     return date.fromisoformat(text[:DAY]) if text and len(text) >= DAY else None
 
 
-def today() -> str:
-    return datetime.now(UTC).date().isoformat()
+def span_of(text: str) -> tuple[date, date]:
+    """The first and the last day that it may mean."""
+    first = date.fromisoformat(f"{text}-01-01"[:DAY])
+    if len(text) >= DAY:
+        return first, first
+    month = first.month if len(text) > len("YYYY") else 12
+    return first, date(first.year, month, monthrange(first.year, month)[1])
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
 
 
 def age_on(day: date, born: date) -> float:

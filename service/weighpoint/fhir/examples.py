@@ -1,11 +1,13 @@
 """A task's first made-up person as bodies for `$assess`, for /docs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from weighpoint.fhir.datatypes import LOINC, UCUM, AnyResource
-from weighpoint.fhir.questionnaire import URL
-from weighpoint.forms.questions import Clock, Flag, Number, Question
+from weighpoint.fhir.dates import DAY
+from weighpoint.fhir.questionnaire import URL, WITHIN
+from weighpoint.forms.form import Entries, Form
+from weighpoint.forms.questions import Clock, Day, Flag, Number, Question
 from weighpoint.forms.units import Unit
 from weighpoint.tasks.task import Task
 
@@ -32,15 +34,22 @@ def examples(task: Task[Any]) -> dict[str, AnyResource]:
 
 
 def _response(task: Task[Any], answers: Mapping[str, Any]) -> AnyResource:
-    questions = task.form.questions
     return {
         "resourceType": "QuestionnaireResponse",
         "questionnaire": URL.format(task.name),
         "status": "completed",
         "subject": SUBJECT,
         "authored": f"{YEAR}-03-02",
-        "item": [{"linkId": name, "answer": [_answer(questions[name], each)]} for name, each in answers.items()],
+        "item": [*_items(task.form, answers)],
     }
+
+
+def _items(form: type[Form], answers: Mapping[str, Any], group: str = "") -> Iterator[dict[str, Any]]:
+    for name, answer in answers.items():
+        if isinstance(question := form.questions[name], Entries):
+            yield from ({"linkId": name, "item": [*_items(question.entry, each, name + WITHIN)]} for each in answer)
+        else:
+            yield {"linkId": group + name, "answer": [_answer(question, answer)]}
 
 
 def _observation(loinc: str) -> AnyResource:
@@ -58,9 +67,13 @@ def _answer(question: Question, answer: Any) -> dict[str, Any]:
     match question:
         case Flag():
             return {"valueBoolean": answer}
+        case Day():
+            return {"valueDate": str(answer)[:DAY]}
         case Clock():
             return {"valueTime": f"{answer}:00"}
-        case Number(unit=Unit() as unit, loinc=str()):
+        case Number() if isinstance(answer, str):
+            return {"valueString": answer}
+        case Number(unit=Unit() as unit) if unit.dimension != "time":
             return {"valueQuantity": {"value": answer, "unit": unit.symbol, "system": UCUM, "code": unit.ucum}}
         case Number() if not question.wording:
             return {"valueDecimal": answer}

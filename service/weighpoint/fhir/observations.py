@@ -1,22 +1,18 @@
-"""Finding the latest height or weight among Observations."""
+"""A record's Observations of one measure, in order of time, and what each of them reads."""
 
 from datetime import date, timedelta
 from functools import reduce
+from operator import itemgetter
 from typing import Literal, NamedTuple, Required
 
 from pydantic import TypeAdapter
-from typing_extensions import TypedDict
 
-from weighpoint.fhir.datatypes import LOINC, DateTime, Entry, Quantity, Resource, ResourceReference, part, parts
+from weighpoint.fhir.datatypes import DateTime, Entry, Period, Quantity, Resource, ResourceReference, part
 from weighpoint.fhir.dates import DAY, day_of, is_before, is_date_time, today
-from weighpoint.fhir.measurements import as_answer, loinc_codes
+from weighpoint.fhir.quantities import as_answer
 from weighpoint.forms.questions import Question
 
 SETTLED = ("final", "amended", "corrected")
-
-
-class Period(TypedDict, total=False):
-    start: DateTime
 
 
 class Observation(Resource, total=False):
@@ -29,7 +25,13 @@ class Observation(Resource, total=False):
     valueQuantity: Quantity
 
 
-_OBSERVATION = TypeAdapter(Observation)
+OBSERVATION = TypeAdapter(Observation)
+
+
+class Dated(NamedTuple):
+    effective: str
+    """As much as can be read, for an old one's day is enough to pass it over. Empty could be any time."""
+    entry: Entry
 
 
 class Reading(NamedTuple):
@@ -40,45 +42,55 @@ class Reading(NamedTuple):
     entry: Entry
 
 
-def latest(observations: list[Entry], question: Question, until: date) -> Reading | None:
-    """Of those up to `until`, if there are any. One that is dated in the future never counts."""
-    codes, tomorrow = loinc_codes(question), str(date.fromisoformat(today()) + timedelta(1))  # today, further east
-    dated = [(_effective(each), each) for each in observations if _measures(each, codes)]
-    dated = [pair for pair in dated if not is_before(tomorrow, pair[0])]
-    dated = [pair for pair in dated if not is_before(str(until), pair[0])] or dated
-    if not dated:
-        return None
-    dated.sort(key=lambda pair: pair[0], reverse=True)  # nearly in order: zones are left to settle
-    when, entry = reduce(lambda last, other: other if is_before(last[0], other[0]) else last, dated)
-    answer, observation = _read(entry, question)
-    rivals = (other for text, other in dated if other is not entry and not is_before(text, when))
-    if any(_read(other, question)[0] != answer for other in rivals):
+def counted(observations: list[Entry]) -> list[Dated]:
+    """Those that are settled, of the patient, and not in the future. The latest come first, but for time zones."""
+    tomorrow = str(today() + timedelta(1))  # which is today, further east
+    dated = (Dated(_effective(each), each) for each in observations if _has_the_patients_value(each))
+    return sorted((each for each in dated if not is_before(tomorrow, each.effective)), key=itemgetter(0), reverse=True)
+
+
+def up_to(day: date, observations: list[Dated]) -> list[Dated]:
+    last = str(day)
+    return [each for each in observations if not is_before(last, each.effective)]
+
+
+def nearest_day(day: date, observations: list[Dated]) -> date:
+    """Of those on which there is one. Of two as near, the earlier."""
+    days = filter(None, (day_of(each.effective) for each in observations))
+    return min(days, key=lambda each: (abs(each - day), each), default=day)
+
+
+def latest(observations: list[Dated], question: Question) -> Reading:
+    """Raises `ValueError` with the cause, if it is in doubt or cannot be read."""
+    last = reduce(lambda last, other: other if is_before(last.effective, other.effective) else last, observations)
+    rivals = (each for each in observations if not is_before(each.effective, last.effective))
+    if len({_value(each.entry.read(OBSERVATION), question) for each in rivals}) > 1:
         raise ValueError("Has Observations that differ, and their dates do not tell which is the latest.")
-    if not (day := day_of(when)):
+    return read(last, question)
+
+
+def read(dated: Dated, question: Question) -> Reading:
+    """Raises `ValueError` with the cause."""
+    observation = dated.entry.read(OBSERVATION)
+    if not (day := day_of(dated.effective)):
         raise ValueError("Its latest Observation must have an effective date with its day.")
-    return Reading(answer, when, day, observation, entry)
+    return Reading(_value(observation, question), dated.effective, day, observation, dated.entry)
 
 
-def _measures(entry: Entry, codes: tuple[str, ...]) -> bool:
+def _value(observation: Observation, question: Question) -> str:
+    if "valueQuantity" not in observation:
+        raise ValueError("Its latest Observation must have a valueQuantity.")
+    return as_answer(observation["valueQuantity"], question)
+
+
+def _has_the_patients_value(entry: Entry) -> bool:
+    """A focus is someone else, such as a fetus."""
     resource = entry.resource
-    codings = parts(resource.get("code"), "coding")
-    return (
-        resource.get("status") in SETTLED
-        and not ("dataAbsentReason" in resource or resource.get("focus"))  # a focus is someone else, such as a fetus
-        and any(part(each, "system") == LOINC and each.get("code") in codes for each in codings)
-    )
+    return resource.get("status") in SETTLED and "dataAbsentReason" not in resource and not resource.get("focus")
 
 
 def _effective(entry: Entry) -> str:
-    """As much as can be read, for an old one's day is enough to pass it over. Empty could be any time."""
     resource = entry.resource
     start = part(resource.get("effectivePeriod"), "start")
     text = str(resource.get("effectiveDateTime") or resource.get("effectiveInstant") or start)
     return next(filter(is_date_time, (text, text[:DAY])), "")
-
-
-def _read(entry: Entry, question: Question) -> tuple[str, Observation]:
-    observation = entry.read(_OBSERVATION)
-    if "valueQuantity" not in observation:
-        raise ValueError("Its latest Observation must have a valueQuantity.")
-    return as_answer(observation["valueQuantity"], question), observation

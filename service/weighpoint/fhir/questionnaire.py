@@ -6,7 +6,8 @@ from typing import Any, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from weighpoint.fhir.datatypes import LOINC, UCUM, Coding, Extension
-from weighpoint.forms.questions import Choice, Clock, Flag, Number, Question
+from weighpoint.forms.form import Entries
+from weighpoint.forms.questions import Choice, Clock, Day, Flag, Number, Question
 from weighpoint.forms.units import CENTIMETRE, INCH, KILOGRAM, METRE, POUND, Unit
 from weighpoint.models.selection import Selection
 
@@ -15,6 +16,8 @@ EXTRA = "extra."
 """Before the name of a question that a user's own model adds."""
 SKIP = "-skipped"
 """After the name of a time, for the boolean beside it. Renderers show no item that takes either."""
+WITHIN = "."
+"""Between the name of a repeating group and that of a question in it, since no two items may share a linkId."""
 OFFERED_UNITS = (CENTIMETRE, METRE, INCH, KILOGRAM, POUND)
 CORE_EXTENSION = "http://hl7.org/fhir/StructureDefinition/"
 
@@ -27,7 +30,9 @@ class QuestionnaireItem(TypedDict):
     linkId: str
     text: str
     required: bool
-    type: Literal["boolean", "choice", "decimal", "quantity", "time"]
+    type: Literal["boolean", "choice", "date", "decimal", "group", "quantity", "time"]
+    repeats: NotRequired[bool]
+    item: NotRequired[list["QuestionnaireItem"]]
     code: NotRequired[list[Coding]]
     answerOption: NotRequired[list[AnswerOption]]
     extension: NotRequired[list[Extension]]
@@ -68,6 +73,12 @@ def questionnaire(selection: Selection) -> Questionnaire:
 def _items(link: str, question: Question, required: bool) -> Iterator[QuestionnaireItem]:
     item: QuestionnaireItem = {"linkId": link, "text": question.text, "required": required, "type": "time"}
     match question:
+        case Entries():
+            inner = question.entry.questions.values()
+            items = [each for asked in inner for each in _items(link + WITHIN + asked.name, asked, asked.required)]
+            yield item | {"type": "group", "repeats": True, "item": items}
+        case Day():
+            yield item | {"type": "date"}
         case Flag():
             yield item | {"type": "boolean"}
         case Choice():
@@ -77,6 +88,8 @@ def _items(link: str, question: Question, required: bool) -> Iterator[Questionna
         case Number(unit=Unit() as unit, loinc=str(loinc)):
             code: Coding = {"system": LOINC, "code": loinc}
             yield item | {"type": "quantity", "code": [code], "extension": _unit_options(unit)}
+        case Number(unit=Unit(dimension="mass") as unit):
+            yield item | {"type": "quantity", "extension": _unit_options(unit)}
         case Number():
             yield item | {"type": "decimal", "extension": _bounds_and_unit(question)}
         case Clock(skippable=True):

@@ -1,132 +1,99 @@
-"""The body of `$assess`, as a form's answers and what the assessment will say that it is about."""
+"""The body of `$assess`, as a form's answers and what the assessment will say of where they came from."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from math import isfinite
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired, cast
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Discriminator, TypeAdapter, ValidationError
-from typing_extensions import TypedDict
 
 from weighpoint.errors import InvalidAnswers
-from weighpoint.fhir.bundle import Bundle, Contents, Parameters
-from weighpoint.fhir.datatypes import AnyResource, Entry, ResourceReference, refusal
-from weighpoint.fhir.dates import is_before, today
-from weighpoint.fhir.observations import Reading
-from weighpoint.fhir.response import Answers, Faults, QuestionnaireResponse, answers_in
-from weighpoint.fhir.subjects import check_one_patient
-from weighpoint.forms.form import MAX_FIELDS, Form
-from weighpoint.tasks.body import WEIGHT_LOINC
+from weighpoint.fhir.about import About, about
+from weighpoint.fhir.answers import Answers
+from weighpoint.fhir.bundle import Body, Contents, unpack
+from weighpoint.fhir.datatypes import Entry, named, parts, refusal
+from weighpoint.fhir.dates import is_before
+from weighpoint.fhir.patient import Patient, check_contained_subject, the_patient
+from weighpoint.fhir.questionnaire import URL
+from weighpoint.fhir.record import Record
+from weighpoint.fhir.response import Response, answers_in, names_a_question
+from weighpoint.fhir.subjects import check_subjects
 from weighpoint.tasks.task import Task
 
-Body = QuestionnaireResponse | Bundle | Parameters
+NEXT_PAGE = "The Bundle has a next page, which was not read. A later measurement may be on it."
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Discriminator("resourceType")])
-_NO_RESPONSE: QuestionnaireResponse = {"resourceType": "QuestionnaireResponse"}
-
-
-class About(TypedDict):
-    """The elements of a RiskAssessment that come from its request."""
-
-    status: Literal["preliminary", "final"]
-    subject: ResourceReference
-    occurrenceDateTime: str
-    encounter: NotRequired[ResourceReference]
-    basis: NotRequired[list[ResourceReference]]
-    contained: NotRequired[list[AnyResource]]
 
 
 class AssessRequest(NamedTuple):
     answers: Answers
     model: str | None
     about: About
+    notes: list[str]
 
 
 def read_request(document: bytes, task: Task[Any]) -> AssessRequest:
     """Raises `InvalidAnswers`. Answers that are merely bad are left for the form to refuse."""
+    contents = unpack(_parse(document))
+    if contents.bundles:
+        return _read_with_record(contents, task)
+    answers = _answers(contents.response, task)
+    answers.check()
+    return AssessRequest(answers, contents.model, about(contents.response), [])
+
+
+def _parse(document: bytes) -> Body:
     try:
-        body = _BODY.validate_json(document.removeprefix(BOM_UTF8))
+        return _BODY.validate_json(document.removeprefix(BOM_UTF8))
     except ValidationError as failure:
         problem = failure.errors(include_input=False)[0]
         if not problem["loc"] and problem["type"] != "json_invalid":  # whose message could repeat what was sent
             detail = "The resourceType must be QuestionnaireResponse, Bundle or Parameters."
             raise InvalidAnswers.at(None, detail, "not_a_form") from None
         raise refusal(failure) from None
-    contents = Contents(task.name)
-    contents.add(body, Entry(cast(AnyResource, body), body["resourceType"]))
-    response = contents.response or _NO_RESPONSE
-    answers, faults = answers_in(response, task.form)
-    used: dict[str, Reading] = {}
-    if record := contents.record:
-        check_one_patient(contents.patients, [*filter(None, [contents.response_entry]), *record.observations])
-        authored = (response.get("authored") or today()) if contents.response else None
-        used = record.complete(task.form, answers, faults, authored)
-    if faults:
-        raise _with_the_forms_own(faults, task.form, answers)
-    return AssessRequest(answers, contents.model, _about(contents, response, used))
 
 
-def _with_the_forms_own(faults: Faults, form: type[Form], answers: Answers) -> InvalidAnswers:
-    errors = list(faults.values())
-    try:
-        form.read(answers)
-    except InvalidAnswers as invalid:
-        errors += [each for each in invalid.errors if each["pointer"][2:] not in faults]
-    return InvalidAnswers(errors[:MAX_FIELDS])
+def _read_with_record(contents: Contents, task: Task[Any]) -> AssessRequest:
+    resources = contents.resources()
+    patients, observations, stored = (resources[kind] for kind in ("Patient", "Observation", "QuestionnaireResponse"))
+    response = contents.response or _latest([Response.of(each) for each in stored if _is_ours(each, task)])
+    entry, patient = the_patient(patients) if patients else (None, Patient(resourceType="Patient"))
+    check_subjects(patients, [response.entry, *observations] if response else observations)
+    record = Record(patient, observations, answers := _answers(response, task), response and response.authored)
+    record.complete()
+    answers.check()
+    notes = record.notes
+    if unnamed := [each for each in stored if not (each.resource.get("questionnaire") or _is_ours(each, task))]:
+        notes.append(f"Left out, as it names no questionnaire and answers nothing on this one: {named(unnamed)}.")
+    if contents.has_next_page:
+        notes.append(NEXT_PAGE)
+    return AssessRequest(answers, contents.model, about(response, entry, record.height, record.weights), notes)
 
 
-def _about(contents: Contents, response: QuestionnaireResponse, used: dict[str, Reading]) -> About:
-    subject, encounter, when = response.get("subject"), response.get("encounter"), response.get("authored")
-    if contents.patients:
-        subject = subject or contents.patients[0].reference()
-    for reading in used.values():
-        subject = subject or _outside(reading.observation.get("subject"))
-    if weighing := used.get(WEIGHT_LOINC):
-        if not when or is_before(when, weighing.effective):
-            when = weighing.effective
-        if not contents.response:  # which may be from another visit
-            encounter = _outside(weighing.observation.get("encounter"))
-    about: About = {
-        "status": "preliminary" if response.get("status") in ("in-progress", "stopped") else "final",
-        "subject": subject or {"display": "Not stated"},  # R4 requires one
-        "occurrenceDateTime": when or today(),
-    }
-    if encounter:
-        about["encounter"] = encounter
-    sources = [*filter(None, [contents.response_entry]), *(reading.entry for reading in used.values())]
-    if basis := [*filter(None, map(Entry.reference, sources))]:
-        about["basis"] = basis
-    if (subject or encounter) and (contained := _contained(response, [subject, encounter])):
-        about["contained"] = contained
-    return about
+def _answers(response: Response | None, task: Task[Any]) -> Answers:
+    if not response:
+        return Answers(task.form)
+    if (canonical := response.resource.get("questionnaire")) and not _names(canonical, task):
+        detail = f"Must be {URL.format(task.name)}, or left out."
+        raise InvalidAnswers.at(None, f"{response.entry.path}.questionnaire: {detail}")
+    check_contained_subject(response.entry)
+    return answers_in(response.resource.get("item", []), task.form)
 
 
-def _outside(reference: ResourceReference | None) -> ResourceReference | None:
-    """Not one to a contained resource, which would mean nothing in the assessment."""
-    return None if not reference or reference.get("reference", "").startswith("#") else reference
+def _names(canonical: str, task: Task[Any]) -> bool:
+    url = canonical.partition("|")[0]
+    return url == URL.format(task.name) or f"/{url}".endswith(f"/Questionnaire/{task.name}")
 
 
-def _contained(response: QuestionnaireResponse, copied: object) -> list[AnyResource]:
-    """The contained resources that are referred to, and those that they refer to. R4 allows no others."""
-    available = {f"#{each.get('id')}": each for each in response.get("contained", ())}
-    found: dict[str, AnyResource] = {}
-    wanted = list(_local_references(copied))
-    while wanted:
-        if (reference := wanted.pop()) not in available:
-            raise InvalidAnswers.at(None, "QuestionnaireResponse.contained: Lacks a resource that is referred to.")
-        if reference not in found:
-            found[reference] = available[reference]
-            wanted += _local_references(found[reference])
-    return list(found.values())
+def _is_ours(response: Entry, task: Task[Any]) -> bool:
+    """A record holds responses to many questionnaires, and need not say to which."""
+    if canonical := response.resource.get("questionnaire"):
+        return not isinstance(canonical, str) or _names(canonical, task)
+    items = parts(response.resource, "item")
+    return not items or any(names_a_question(each, task.form) for each in items)
 
 
-def _local_references(element: object) -> Iterator[str]:
-    """In something that will be copied as it came, and so must be JSON that others can read."""
-    if isinstance(element, float) and not isfinite(element):
-        raise InvalidAnswers.at(None, "The subject and the encounter must hold no NaN or Infinity.")
-    if isinstance(element, dict):
-        if isinstance(reference := element.get("reference"), str) and reference.startswith("#") and reference != "#":
-            yield reference
-        element = list(element.values())
-    if isinstance(element, list):
-        for each in element:
-            yield from _local_references(each)
+def _latest(responses: list[Response]) -> Response | None:
+    last = max(responses, key=lambda each: each.authored, default=None)
+    for each in responses:
+        if last and each is not last and not is_before(each.authored, last.authored):
+            detail = "Is a second QuestionnaireResponse, and the authored dates do not tell which is the latest."
+            raise InvalidAnswers.at(None, f"{each.entry.path}: {detail}")
+    return last

@@ -64,6 +64,7 @@ def problem_response(error: Exception, path: str, request_id: bytes = b"") -> Re
             status, detail = 500, "The service failed. Its log has this reply's X-Request-ID."
     status, headers = HTTPStatus(status), headers or HEADERS.get(status)
     if path.startswith("/fhir/"):
-        return Response(to_json(operation_outcome(status, detail, errors or [])), status, headers, FHIR_JSON)
+        outcome = operation_outcome(status, detail, errors or [], cautions)
+        return Response(to_json(outcome), status, headers, FHIR_JSON)
     problem = Problem(title=status.phrase, status=status, detail=detail, errors=errors, cautions=cautions)
     return Response(to_json(problem), status, headers, PROBLEM_JSON)

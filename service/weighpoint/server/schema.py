@@ -5,8 +5,8 @@ from typing import Any, get_args
 from fastapi import FastAPI
 from pydantic import TypeAdapter
 
+from weighpoint.fhir.bundle import Body
 from weighpoint.fhir.outcomes import OperationOutcome
-from weighpoint.fhir.request import Body
 from weighpoint.server.middleware import PUBLIC
 from weighpoint.server.problems import FHIR_JSON, PROBLEM_JSON, Problem
 from weighpoint.server.routes import reference

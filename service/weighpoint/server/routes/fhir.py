@@ -1,7 +1,7 @@
 """FHIR R4: each task's Questionnaire and `$assess`, and what a client needs to find them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any, get_args
 
@@ -15,15 +15,18 @@ from weighpoint import __version__
 from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir import capabilities
 from weighpoint.fhir.assessment import RiskAssessment, risk_assessment
+from weighpoint.fhir.bundle import Body
 from weighpoint.fhir.capabilities import ASSESS, CapabilityStatement, Found, OperationDefinition, Searchset
 from weighpoint.fhir.examples import examples
 from weighpoint.fhir.questionnaire import Questionnaire, questionnaire
-from weighpoint.fhir.request import AssessRequest, Body, read_request
+from weighpoint.fhir.request import AssessRequest, read_request
+from weighpoint.fhir.skim import Skim
 from weighpoint.server.batcher import BodyOrError, Endpoint
 from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.routes import ModelChoice, reference, takes
 from weighpoint.server.runner import Runner
 from weighpoint.server.service import Service
+from weighpoint.server.turns import ResponseInTurns, check_values, is_small
 from weighpoint.tasks import TASKS
 from weighpoint.tasks.reply import Rejection
 from weighpoint.tasks.task import Task
@@ -86,6 +89,8 @@ def add_routes(app: FastAPI, service: Service) -> None:
 
 def _search(resources: Iterable[Found], request: Request, url: str | None, ids: str | None) -> Searchset:
     address = request.url.remove_query_params([*request.query_params.keys() - {"url", "_id"}])  # shows what applied
+    if request.headers.get("x-forwarded-proto") == "https":  # from a proxy that holds the TLS
+        address = address.replace(scheme="https")
     return capabilities.search(resources, url, ids, str(address.replace(query="")), address.query)
 
 
@@ -114,20 +119,30 @@ def _assessments(
                 raise InvalidAnswers.at(None, "The query and the Parameters must not name different models.")
             requests[service.runner(task.name, request.model or addressed)][place] = request
         except InvalidAnswers as invalid:  # afresh, since its traceback would keep every document in memory
-            outcomes[place] = InvalidAnswers(invalid.errors)
+            outcomes[place] = InvalidAnswers(invalid.errors, invalid.cautions)
         except Exception as error:
             outcomes[place] = error
     for runner, own in requests.items():
-        for place, result in zip(own, runner.run([each.answers for each in own.values()]), strict=True):
+        results = runner.run([each.answers.given for each in own.values()])
+        for (place, request), result in zip(own.items(), results, strict=True):
             if isinstance(result, Rejection):
-                outcomes[place] = InvalidAnswers(result.errors)
+                outcomes[place] = request.answers.with_hints(result.as_error())
                 continue
             try:
                 model = runner.selection.models[result.model.name]
-                outcomes[place] = to_json(risk_assessment(model, result, own[place].about))
+                outcomes[place] = to_json(risk_assessment(model, result, request.about, request.notes))
             except Exception as error:
                 outcomes[place] = error
     return [outcomes[place] for place in range(len(documents))]
+
+
+def _large_assessment(endpoint: Endpoint, model: str | None, document: bytes) -> Iterator[bytes]:
+    skim = Skim(document)
+    yield from (b"" for _ in skim.steps())
+    check_values(remainder := skim.remainder(), "Send fewer of the patient's measurements.")
+    yield b""
+    [outcome] = endpoint.answer(model, [remainder])
+    yield bytes(endpoint.response(outcome).body)
 
 
 def _add_assess(app: FastAPI, service: Service, task: Task[Any], path: str, **options: Any) -> None:
@@ -146,4 +161,7 @@ def _add_assess(app: FastAPI, service: Service, task: Task[Any], path: str, **op
     )
     async def assess(request: Request) -> Response:
         await require_json(request)
-        return await service.batcher(endpoint, AssessOptions.read(request).model).respond(request)
+        model = AssessOptions.read(request).model
+        if is_small(request):
+            return await service.batcher(endpoint, model).respond(request)
+        return ResponseInTurns(request, service, partial(_large_assessment, endpoint, model), FHIR_JSON)

@@ -1,18 +1,8 @@
-"""Quantities as answers, and the LOINC codes that stand for a question."""
+"""A Quantity as an answer."""
 
 from weighpoint.fhir.datatypes import Quantity
 from weighpoint.forms.questions import Number, Question, Stature
 from weighpoint.forms.units import CENTIMETRE, METRE, UNITS, find_unit
-from weighpoint.tasks.body import WEIGHT_LOINC
-
-NARROWER = {Stature.loinc: ("3137-7", "8308-9"), WEIGHT_LOINC: ("3141-9",)}
-"""A height that is measured or standing, and a weight that is measured."""
-
-
-def loinc_codes(question: Question) -> tuple[str, ...]:
-    if isinstance(question, Number) and question.loinc:
-        return question.loinc, *NARROWER.get(question.loinc, ())
-    return ()
 
 
 def as_answer(quantity: Quantity, question: Question) -> str:
