@@ -1,8 +1,9 @@
 """Uses the page as a person does: by the words on it."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PHONE, LAPTOP = {"width": 375, "height": 700}, {"width": 1366, "height": 650}
+PHONE, LAPTOP = {"width": 375, "height": 667}, {"width": 1366, "height": 650}
 SEX, AGE, HEIGHT, WEIGHT = "What is your sex?", "How old are you?", "How tall are you?", "What do you weigh"
 
 
@@ -23,8 +24,8 @@ class Visitor:
         self.page.get_by_role("link", name=title, exact=True).click()
         expect(self.page.get_by_role("form", name=title, exact=True)).to_be_visible()
 
-    def unfold(self):
-        self.page.evaluate("document.querySelectorAll('details').forEach((each) => each.open = true)")
+    def unfold(self, opened=True):
+        self.page.locator("details").evaluate_all("(all, open) => all.forEach((each) => each.open = open)", opened)
 
     def field(self, question):
         return self.page.locator(".field", has=self.page.locator(".question", has_text=question))
@@ -41,8 +42,12 @@ class Visitor:
             field = self.field(question)
             if field.locator("select").count():
                 field.locator("select").select_option(label=answer)
+            elif field.locator("textarea").count():
+                field.locator("textarea").fill(answer)
             elif field.locator("button").count():
-                field.get_by_role("button", name=answer, exact=True).click()
+                for unpressed in field.get_by_role("button", name=answer, exact=True, pressed=False).all():
+                    unpressed.click()
+                expect(field.get_by_role("button", pressed=True)).to_have_text(answer)
             else:
                 texts = answer if isinstance(answer, tuple) else (answer,)
                 for box, text in zip(field.locator("input").all(), texts, strict=True):
@@ -59,9 +64,27 @@ class Visitor:
         self.answer(answers or {})
         self.press("See the result")
 
+    def sends(self, answers=None):
+        """The response to the form."""
+        with self.page.expect_response("**/predict/*explain=true") as answered:
+            self.submit(answers)
+        return answered.value
+
     def reads(self, *texts):
         for text in texts:
             expect(self.result).to_contain_text(text, use_inner_text=True)
+
+    def does_not_read(self, words):
+        expect(self.result).not_to_contain_text(words, use_inner_text=True)
+
+    def is_accessible(self):
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        for scheme in ("light", "dark"):
+            self.page.emulate_media(color_scheme=scheme)
+            # The scheme changes nothing but the colours.
+            only = {"runOnly": ["color-contrast"]} if scheme == "dark" else {}
+            found = Axe().run(self.page, options={"resultTypes": ["violations"], **only})
+            assert not found.violations_count, found.generate_report()
 
 
 def body(sex, age, height, weight):

@@ -42,7 +42,7 @@ def test_a_failed_start_and_a_hung_request_say_so(server, visitor):
     page.route("**/predict/**", lambda _route: None)
     with page.expect_request("**/predict/**"):
         visitor.press("Man, 31")
-    expect(page.get_by_role("button", name="Working…")).to_be_in_viewport()
+    expect(page.get_by_text("Waiting for the service")).to_be_in_viewport()
     page.clock.fast_forward(21_000)
     assert_told(visitor, "taking too long")
 
@@ -52,10 +52,13 @@ def test_a_key_counts_once_typed_and_only_the_service_calls_it_wrong(visitor):
     with Server(api_keys="secret") as server:
         visitor.open(server.url, LEVEL)
         expect(key).to_be_focused()
+        visitor.press("Use key")
+        assert_told(visitor, "Enter the API key first.")
         for wrong in ("wrong", "ключ"):
             key.fill(wrong)
             visitor.press("Use key")
             assert_told(visitor, "That key was not accepted.")
+        visitor.is_accessible()
 
         key.fill("secret")
         page.context.set_offline(True)
@@ -63,6 +66,7 @@ def test_a_key_counts_once_typed_and_only_the_service_calls_it_wrong(visitor):
         assert_told(visitor, "cannot be reached")
         expect(page.get_by_text("not accepted")).to_be_hidden()
         page.context.set_offline(False)
+        visitor.press("Try again")
         visitor.press("Man, 31")
         visitor.reads("Obesity, type III")
         expect(key).to_be_hidden()

@@ -62,10 +62,12 @@ def test_a_new_task_and_a_models_extras_need_no_change_to_the_page(url, visitor)
 
     visitor.go_to(TASKS[DIET].title)
     visitor.model("clinic")
-    expect(visitor.page.locator(".question").nth(5)).to_have_text("Are you a smoker?")
+    visitor.unfold(False)
+    expect(visitor.field("Are you a smoker?")).to_be_visible()
+    visitor.unfold()
     visitor.submit({"diet for": "Weight loss", "smoker": "No", "HbA1c": 61, MARKUP: "<b>north</b>", "Referred": "No"})
     expect(visitor.error("HbA1c")).to_have_text("Enter a number from 3 to 20.")
     with visitor.page.expect_request("**/health/tools/predict/**") as sent:
         visitor.submit({"HbA1c": 6.1})
     assert sent.value.post_data_json["extra"] == {"HbA1c/%": 6.1, MARKUP: "<b>north</b>", "Referred": False}
-    visitor.reads(f"Here that means: {MARKUP}")
+    visitor.reads(f"Here that means {MARKUP}")

@@ -40,6 +40,7 @@ Meals = Literal[
 EatingOut = Literal["never", "rarely", "few", "much", "very_much"]
 MealTime = time | Literal["skipped"] | None
 
+EATING_OUT = {"few": "Sometimes", "much": "Often", "very_much": "Very often"}
 EARLIEST_WEDDING_AGE = 9
 ADHERENT_LOSS = 0.05
 """The share of the starting weight whose loss counts as sticking to the diet."""
@@ -82,7 +83,9 @@ class DietAdherenceForm(PossibleBody, Extensible):
     dinner_time: Annotated[MealTime, Clock("When do you eat dinner?", likelier_later=range(1, 13))] = None
     eating_speed: Annotated[Literal["slow", "medium", "fast"] | None, Choice("How fast do you eat?")] = None
     bed_time: Annotated[time | None, Clock("When do you go to bed?", likelier_later=range(6, 13))] = None
-    eating_out: Annotated[EatingOut | None, Choice("How much do you eat at restaurants and parties?")] = None
+    eating_out: Annotated[EatingOut | None, Choice("How often do you eat at restaurants or parties?", EATING_OUT)] = (
+        None
+    )
     family_diabetes: Annotated[bool | None, Flag("Does a parent, brother or sister have diabetes?")] = None
 
     derived = {"bmi": ("height_cm", "weight_kg")}

@@ -67,6 +67,14 @@ class ObesityRisk(Task[ObesityRiskForm]):
             "tried_to_lose": "yes",
             "wants_to_weigh": "less",
         },
+        "Man, 27, as he sees himself": {
+            "Gender": "Male",
+            "Age": 27,
+            "body_image": "about_right",
+            "told_overweight": "no",
+            "tried_to_lose": "no",
+            "wants_to_weigh": "same",
+        },
     }
 
     def details(self, form: ObesityRiskForm, card: Card, outputs: Outputs) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from weighpoint.card import Description, Metric
 from weighpoint.tasks.obesity_risk import OBESITY_RISK as TASK
+from weighpoint.tasks.obesity_risk import SELF_VIEW
 from weighpoint_training.data import nhanes
 from weighpoint_training.data.sample import LABEL
 from weighpoint_training.evaluation import Predictions, auc, clearly_above
@@ -18,13 +19,7 @@ from weighpoint_training.recipes.inputs import Inputs
 from weighpoint_training.recipes.measures import by_sex_age_and_origin, within
 
 BODY = ["Gender", "Age"]
-VIEWS = {
-    "body_image": "how they see their weight",
-    "told_overweight": "whether they were told that they are overweight",
-    "tried_to_lose": "whether they tried to lose weight",
-    "wants_to_weigh": "what they would like to weigh",
-}
-INPUTS = Inputs(TASK, [*BODY, *VIEWS])
+INPUTS = Inputs(TASK, [*BODY, *SELF_VIEW])
 DATA = "measured people, NHANES 2017-2018"
 PENALTIES = (0.3, 1, 3, 10, 30)
 SENSITIVITY = 0.85
@@ -34,7 +29,7 @@ def self_view() -> Candidate:
     people = nhanes.self_views(nhanes.TEST_CYCLE)
     train, test = INPUTS.sample(nhanes.self_views(nhanes.TRAINING_CYCLES)), INPUTS.sample(people)
     # Networks only: a logistic regression cannot lean harder on one answer when the others are left out.
-    networks = {f"network, penalty {each}": Masked(_network(each), INPUTS.columns, [*VIEWS]) for each in PENALTIES}
+    networks = {f"network, penalty {each}": Masked(_network(each), INPUTS.columns, [*SELF_VIEW]) for each in PENALTIES}
     estimator = Calibrated(networks, folds=3).fit(train.features, train.labels)
     threshold = round(estimator.threshold(SENSITIVITY), 4)
 
@@ -61,7 +56,7 @@ def self_view() -> Candidate:
             "Under 18, obesity is by the WHO's BMI-for-age. Ages above 80 count as 80.",
             "The lifestyle answers do not move it.",
         ],
-        factors=[*BODY, *VIEWS],
+        factors=[*BODY, *SELF_VIEW],
         threshold=threshold,
         settings={"model": estimator.chosen_},
         metrics=metrics,
@@ -75,6 +70,7 @@ def _network(penalty: float) -> Estimator:
 
 
 def _with_one_answer(estimator: Estimator, people: pd.DataFrame) -> Iterator[Metric]:
-    for view, words in VIEWS.items():
+    """The page finds these by their group, which therefore has the question's name."""
+    for view in SELF_VIEW:
         rows = INPUTS.sample(people[[*BODY, view, LABEL]].dropna())
-        yield from within({f"asked only {words}": slice(None)}, Predictions.of(estimator, rows, DATA))
+        yield from within({f"asked only {view}": slice(None)}, Predictions.of(estimator, rows, DATA))

@@ -29,6 +29,7 @@ export const paragraph = (...children) => html("p", {}, children);
 export const aside = (...children) => html("p", { class: "muted" }, children);
 export const strong = (text) => html("strong", {}, text);
 export const button = (text, attributes) => html("button", { type: "button", ...attributes }, text);
+export const linkTo = ({ name, title }) => html("a", { href: `#${name}` }, title);
 export const fold = (title, ...children) => html("details", {}, html("summary", {}, title), children);
 export const section = (title, ...children) => html("section", {}, html("h3", {}, title), children);
 

@@ -1,21 +1,16 @@
-// The box for an API key, which shows once the service has asked for one. Each request takes what is in it.
+// The box for an API key, which shows when the service asks for one. Each request takes what is in it.
 import { byId } from "./dom.js";
 import { apiKey } from "./service.js";
 
-export function askForKey(fault) {
-  byId("key-form").hidden = false;
-  byId("key-fault").textContent = apiKey() && fault.message;
+export function askForKey(retry) {
+  const [form, fault] = [byId("key-form"), byId("key-fault")];
+  form.hidden = false;
+  fault.textContent = apiKey() && "That key was not accepted.";
   byId("key").focus();
-}
-
-export function keyAccepted() {
-  byId("key-form").hidden = true;
-}
-
-export function onKeyEntered(retry) {
-  byId("key-form").addEventListener("submit", (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    byId("key-fault").textContent = "";
-    retry();
-  });
+    fault.textContent = apiKey() ? "" : "Enter the API key first.";
+    form.hidden = Boolean(apiKey());
+    if (apiKey()) retry();
+  };
 }

@@ -1,33 +1,41 @@
 // Starts the page, and shows the tab that the address names.
-import { byId, fill, html } from "./dom.js";
-import { onKeyEntered } from "./key.js";
+import { byId, fill, html, linkTo } from "./dom.js";
+import { askForKey } from "./key.js";
 import { faultNotice } from "./result/notices.js";
+import { KeyFault, get } from "./service.js";
 import { Tab } from "./tab.js";
 import { getTasks } from "./tasks.js";
 
-function showTabs(tabs) {
-  const current = () => tabs.find(({ task }) => `#${task.name}` === location.hash) ?? tabs[0];
-  const links = tabs.map(({ task }) => html("a", { href: `#${task.name}` }, task.title));
+function showTabs(tasks, charts) {
+  let tabs;
+  const links = tasks.map(linkTo);
   const show = () => {
-    const tab = current();
+    const tab = tabs.find(({ task }) => `#${task.name}` === location.hash) ?? tabs[0];
     links.forEach((link, place) => (link.ariaCurrent = tabs[place] === tab ? "page" : null));
     document.title = `${tab.task.title} · Weighpoint`;
     fill(byId("tab"), tab.open());
   };
+  const startAfresh = () => {
+    const shared = { tasks, charts, own: new Map(), onClear };
+    tabs = tasks.map((task) => new Tab(task, shared));
+    show();
+  };
+  const onClear = () => {
+    startAfresh();
+    byId("tab").querySelector("form").focus();
+  };
   fill(byId("tabs"), links);
   addEventListener("hashchange", show);
-  onKeyEntered(() => current().retry());
-  show();
+  startAfresh();
 }
 
 async function start() {
   try {
-    const tasks = await getTasks();
-    // Cards order a form's questions, which should not move under the person's hands. A tab reports their failure.
-    await Promise.allSettled(tasks.map((task) => task.getCards()));
-    showTabs(tasks.map((task) => new Tab(task)));
+    showTabs(...(await Promise.all([getTasks(), get("static/charts.json")])));
   } catch (fault) {
-    fill(byId("tab"), html("div", { class: "card" }, faultNotice(fault, start)));
+    const needsKey = fault instanceof KeyFault;
+    fill(byId("tab"), !needsKey && html("div", { class: "card" }, faultNotice(fault, start)));
+    if (needsKey) askForKey(start);
   }
 }
 

@@ -12,19 +12,15 @@ const BY_STATUS = {
   500: "Something went wrong in the service. Try again in a moment.",
 };
 
-/** Its message is for a person to read. `errors` are the service's, about single answers. */
+/** Its message is for a person to read. A refusal has the service's `errors` and `cautions`. */
 export class Fault extends Error {
-  constructor(message, errors = []) {
+  constructor(message, { errors = [], cautions = [] } = {}) {
     super(message);
-    this.errors = errors;
+    Object.assign(this, { errors, cautions });
   }
 }
 
-export class KeyFault extends Fault {
-  constructor() {
-    super(apiKey() ? "That key was not accepted." : "Enter the API key first.");
-  }
-}
+export class KeyFault extends Fault {}
 
 export const apiKey = () => byId("key").value.trim();
 
@@ -47,22 +43,10 @@ async function request(address, options) {
   if (signal.aborted) throw new Fault(TOO_SLOW);
   if (!response) throw new Fault(UNREACHABLE);
   if (response.status === 401) throw new KeyFault();
-  throw new Fault(BY_STATUS[response.status] ?? UNAVAILABLE, reply?.errors);
+  throw new Fault(BY_STATUS[response.status] ?? UNAVAILABLE, reply ?? {});
 }
 
 export const get = (address) => request(address);
-export const post = (address, body) => request(address, { method: "POST", body });
+export const post = ({ address, body }) => request(address, { method: "POST", body });
 
 export const getCard = (task, model) => get(`models/${task}/${encodeURIComponent(model)}`);
-
-/** Asks on first use, and again only if that failed. */
-export function once(ask) {
-  let asked;
-  return () =>
-    (asked ??= ask().catch((fault) => {
-      asked = undefined;
-      throw fault;
-    }));
-}
-
-export const getCharts = once(() => get("static/charts.json"));

@@ -1,81 +1,98 @@
 // One task: its form beside its result, and the way from the one to the other.
 import { fill, html } from "./dom.js";
+import { isRefusal, standsAlone } from "./form/errors.js";
 import { Form } from "./form/form.js";
-import { askForKey, keyAccepted } from "./key.js";
+import { CUT_OFFS } from "./form/questions.js";
+import { askForKey } from "./key.js";
+import { cautionsView, isUrgent } from "./result/cautions.js";
 import { emptyNotice, faultNotice, waitingNotice } from "./result/notices.js";
+import { refusalView } from "./result/refusal.js";
 import { resultView } from "./result/result.js";
-import { KeyFault, getCard, getCharts, post } from "./service.js";
+import { KeyFault, getCard, post } from "./service.js";
+import { tasksCovering } from "./tasks.js";
+
+const NOTICEABLE_MS = 1000;
 
 export class Tab {
   #form;
+  #shared;
   #pane = html("section", { class: "card result", "aria-label": "Result", tabindex: -1 });
-  /** The last prediction, with its `outcome` once that has come. It lasts until an answer changes. */
+  /** The last request, with the `view` of its outcome once that has come. It lasts until an answer changes. */
   #asked = null;
 
-  constructor(task) {
+  /** All tabs have `shared`: the `tasks`, the `charts`, the person's `own` entries, and `onClear`. */
+  constructor(task, shared) {
     this.task = task;
-    this.#form = new Form(task, { onChange: () => this.#showOutcome(), onSubmit: () => this.#predict() });
+    this.#shared = shared;
+    const change = () => {
+      this.#show();
+      this.#dropMendedErrors();
+    };
+    this.#form = new Form(task, shared.own, { change, submit: () => this.#predict(), clear: shared.onClear });
   }
 
   open() {
-    this.#form.refresh(); // another tab may have changed the units, or an answer that both share
-    this.#loadCards();
+    this.#form.draw(); // another tab may have changed the units, or an answer that both share
     return [this.#form.node, this.#pane];
   }
 
-  retry() {
-    return this.#asked ? this.#predict() : this.#loadCards();
-  }
-
-  async #loadCards() {
-    try {
-      this.#form.useCards(await this.task.getCards());
-      keyAccepted();
-      this.#showOutcome();
-    } catch (fault) {
-      this.#showFault(fault);
-    }
-  }
-
   async #predict() {
-    if (this.#form.showErrors(this.#form.doubts)) return;
+    if (this.#form.fields.showErrors(this.#form.ownErrors)) return;
     const asked = (this.#asked = { request: this.#form.request() });
-    this.#showOutcome();
-    try {
-      const [cards, charts] = await Promise.all([this.task.getCards(), getCharts()]);
-      keyAccepted();
-      this.#form.useCards(cards);
-      const reply = await post(asked.request.address, asked.request.body);
-      asked.outcome = { reply, charts, card: await getCard(this.task.name, reply.model.name) };
-      if (asked !== this.#asked) return;
-      this.#showOutcome();
-      this.#reveal();
-    } catch (fault) {
-      if (asked !== this.#asked) return;
-      Object.assign(asked, { outcome: null, failed: true });
-      this.#showFault(fault);
+    this.#show();
+    setTimeout(() => asked === this.#asked && !asked.view && this.#reveal(), NOTICEABLE_MS);
+    const { view, errors = [] } = await this.#outcome(asked.request).catch((fault) => this.#failure(fault));
+    if (asked !== this.#asked) return;
+    asked.view = view || emptyNotice;
+    this.#show();
+    this.#form.fields.showErrors(errors);
+    if (view) this.#reveal();
+  }
+
+  async #outcome(request) {
+    const { questions, example } = this.#form;
+    const reply = await post(request);
+    const byWho = (reply.cut_offs ?? "who") !== "who" && (await post(this.#form.request({ [CUT_OFFS]: "who" })));
+    const card = await getCard(this.task.name, reply.model.name);
+    const result = { ...this.#shared, task: this.task, questions, example, request, reply, byWho, card };
+    return { view: () => resultView(result) };
+  }
+
+  async #failure(fault) {
+    const retry = () => this.#predict();
+    if (fault instanceof KeyFault) {
+      askForKey(retry);
+      return {};
     }
+    const { errors = [], cautions } = fault;
+    const questionOf = (error) => this.#form.questions.find((each) => each.owns(error));
+    if (!errors.some(questionOf)) return { view: () => faultNotice(fault, retry) };
+    const refusal = errors.find(isRefusal);
+    if (!refusal) return { errors, view: cautions.some(isUrgent) && (() => cautionsView(cautions)) };
+    const question = questionOf(refusal);
+    const covering = await tasksCovering(this.#shared.tasks, question);
+    const outcome = { task: this.task, refusal, question, cautions, covering, recommend: this.#form.recommend };
+    return { errors: errors.filter((each) => !isRefusal(each)), view: () => refusalView(outcome) };
   }
 
-  #showOutcome() {
+  #show() {
     if (JSON.stringify(this.#asked?.request) !== JSON.stringify(this.#form.request())) this.#asked = null;
-    const { request, outcome, failed } = this.#asked ?? {};
-    const waiting = Boolean(request && !outcome && !failed);
-    this.#form.showWaiting(waiting);
-    if (outcome)
-      fill(this.#pane, resultView({ ...outcome, request, task: this.task, questions: this.#form.questions }));
-    else fill(this.#pane, waiting ? waitingNotice() : emptyNotice());
+    const view = this.#asked ? (this.#asked.view ?? waitingNotice) : emptyNotice;
+    this.#form.showWaiting(view === waitingNotice);
+    fill(this.#pane, view());
   }
 
-  #showFault(fault) {
-    this.#showOutcome();
-    if (fault instanceof KeyFault) return askForKey(fault);
-    if (this.#form.showErrors(fault.errors ?? [])) return;
-    fill(
-      this.#pane,
-      faultNotice(fault, () => this.retry()),
-    );
-    this.#reveal();
+  /** Either answer can mend a rule between two, and only the service knows which two they are. */
+  async #dropMendedErrors() {
+    const { fields } = this.#form;
+    if (fields.errors.every(standsAlone)) return;
+    const request = this.#form.request({}, { explain: false });
+    const { errors, message: failed } = await post(request).catch((fault) => fault);
+    const standing = (errors ?? []).map(({ pointer }) => pointer);
+    // An outage, or an answer that is only half typed, keeps the service from checking the rule.
+    const unchecked = failed && (!errors.length || errors.some((each) => standsAlone(each) || isRefusal(each)));
+    if (unchecked || request.body !== this.#form.request().body) return;
+    fields.keepErrors(standing);
   }
 
   /** The headline goes to the top of the window, unless it is in the upper half already. */

@@ -26,7 +26,17 @@ export const unitName = (unit) => UNITS[unit]?.name ?? unit;
 export const shownUnits = (unit) => chosen.system[UNITS[unit]?.dimension] ?? [unit];
 
 export const convert = (amount, from, into) =>
-  from === into ? amount : Number(((amount * UNITS[from].size) / UNITS[into].size).toFixed(6));
+  from === into ? amount : Number(((amount * UNITS[from].size) / UNITS[into].size).toPrecision(12));
+
+export const numberIn = (text) => (/^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(",", ".")) : NaN);
+
+/** The sum of one or two typed parts, or NaN. Feet and stones must be whole: people write 5.9 ft for 5 ft 9 in. */
+export function total(parts, into) {
+  const [first, rest = 0] = parts.map(({ text, unit }) => convert(numberIn(text), unit, into));
+  const [{ text, unit }] = parts;
+  const unclear = ["ft", "st"].includes(unit) && (numberIn(text) % 1 > 0 || rest >= convert(1, unit, into));
+  return unclear ? NaN : first + rest;
+}
 
 const tenths = (amount) => Math.round(10 * amount) / 10;
 
@@ -34,13 +44,13 @@ const tenths = (amount) => Math.round(10 * amount) / 10;
 export function shownAmounts(amount, unit, round = tenths) {
   const units = shownUnits(unit);
   const smallest = units.at(-1);
-  const total = smallest === unit ? amount : round(convert(amount, unit, smallest));
-  if (units.length === 1) return [total];
+  const smalls = smallest === unit ? amount : round(convert(amount, unit, smallest));
+  if (units.length === 1) return [smalls];
   const perLarger = convert(1, units[0], smallest);
-  return [Math.floor(total / perLarger), tenths(total % perLarger)];
+  return [Math.floor(smalls / perLarger), tenths(smalls % perLarger)];
 }
 
-function inWords(amount, unit, round) {
+export function inWords(amount, unit, round) {
   const units = shownUnits(unit);
   const parts = shownAmounts(amount, unit, round).flatMap((part, place) => [part, units[place] ?? []]);
   return parts.flat().join("\u00a0");

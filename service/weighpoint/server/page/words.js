@@ -21,5 +21,5 @@ export const clockTime = (time) =>
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const uncapitalised = (text) => text.charAt(0).toLowerCase() + text.slice(1);
-export const either = (texts) => new Intl.ListFormat("en", { type: "disjunction" }).format(texts);
+export const all = (texts) => new Intl.ListFormat("en-GB").format(texts);
 export const quoted = (text) => `“${text}”`;

@@ -1,6 +1,6 @@
 // The service's errors are written for a programmer. These are for the person, in their units and words.
 import { rangeInWords, shownUnits, unitName } from "../units.js";
-import { either, quoted, uncapitalised } from "../words.js";
+import { uncapitalised } from "../words.js";
 
 function invalid({ minimum, maximum }, question) {
   if (question.wording) return "Choose one of the options.";
@@ -9,41 +9,33 @@ function invalid({ minimum, maximum }, question) {
   return smaller ? `${range}, as whole ${unitName(larger)} and the ${unitName(smaller)} left over.` : `${range}.`;
 }
 
-function notCovered({ minimum, maximum }, question, card) {
-  const options = card?.requires[question.name]?.one_of?.map((option) => quoted(question.describe(option)));
-  if (!options && question.wording) return "This model does not cover that answer.";
-  return `This model covers only ${options ? either(options) : rangeInWords(minimum, maximum, question.unit)}.`;
-}
+const withSubject = (detail) => detail.replace(/^(Must|Is|Cannot|Could)\b/, (verb) => `This ${uncapitalised(verb)}`);
 
-function swapped() {
-  if (!shownUnits("kg").includes("kg")) return "Height and weight look swapped, or in other units. Type them again.";
-  return "Height and weight look swapped. If they are inches and pounds, choose “ft, lb” above and type them again.";
-}
+/** It keeps the service's reason for asking, where there is one. */
+const required = ({ detail }) =>
+  withSubject(detail.replace(/^Is required( by [^.]*)?\./, "Please answer this.").replace(/ Must be .*/, ""));
 
-/** `cards` are those of the models that might answer. */
-export function errorInWords(error, question, cards) {
+const swapped = () =>
+  "Height and weight look swapped. Put each in the other's box" +
+  (shownUnits("kg").includes("kg") ? ", or if they are inches and pounds, choose “ft, lb” and type them again." : ".");
+
+export function errorInWords(error, question) {
   switch (error.code) {
     case "required":
-      return `Please answer this${cards.length > 1 && !question.required ? ", or any of the others" : ""}.`;
-    case "answer_one_of":
-      return "At this age, answer this or any other question about your own weight.";
+      return required(error);
     case "swapped":
       return swapped();
     case "ambiguous_unit":
       return "Pounds or kilograms? Your height is in feet or inches. Choose “ft, lb” above, or type “kg” after this.";
-    case "unsafe_aim":
-      return (
-        "A diet to lose weight is not safe if you are underweight, or under 18 and not overweight. " +
-        "Please talk to a doctor or nurse about your weight and eating."
-      );
     case "invalid":
       return invalid(error, question);
-    case "not_covered":
-      return notCovered(error, question, cards[0]);
     default: // a rule between answers, whose detail may lack only a subject
-      return error.detail.replace(/^(Must|Is|Cannot|Could)\b/, (verb) => `This ${uncapitalised(verb)}`);
+      return withSubject(error.detail);
   }
 }
 
+/** A true answer for which there is no result, as against a mistake that the person can mend. */
+export const isRefusal = ({ code }) => ["not_covered", "unsafe_aim"].includes(code);
+
 /** Whether only a change to its own answer can mend it. */
-export const standsAlone = ({ code }) => ["required", "invalid", "not_covered"].includes(code);
+export const standsAlone = ({ code }) => ["required", "invalid"].includes(code);

@@ -8,20 +8,18 @@ export class Field {
     const mark = note && html("span", { class: "muted" }, ` ${note}`);
     const label = html("span", { class: "question", id: newId() }, question.text, mark);
     const control = question.control({ labelId: label.id, errorId: this.#error.id }, onInput);
-    this.node = html("div", { class: "field" }, label, control, this.#error);
+    const hint = question.hint && html("small", {}, question.hint);
+    this.node = html("div", { class: "field" }, label, control, html("div", {}, this.#error, hint));
   }
 
   get #inputs() {
-    return this.node.querySelectorAll("input, select, button");
+    return this.node.querySelectorAll("input, select, textarea, button");
   }
 
   showError(words = "") {
     this.#error.textContent = words;
+    if (words) this.node.closest("details")?.setAttribute("open", "");
     for (const input of this.#inputs) if (!input.matches("button")) input.ariaInvalid = Boolean(words);
-  }
-
-  unfold() {
-    this.node.closest("details")?.setAttribute("open", "");
   }
 
   focus() {

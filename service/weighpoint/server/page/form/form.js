@@ -1,10 +1,12 @@
 import { aside, button, fill, html } from "../dom.js";
+import { Day } from "../log/log.js";
 import { isConvertible } from "../units.js";
-import { entries } from "./entries.js";
+import { Entries } from "./entries.js";
 import { Fields } from "./fields.js";
 import { extraOf } from "./questions.js";
-import { modelPicker, unitsPicker } from "./settings.js";
-import { mayBePounds } from "./weight.js";
+import { examplePicker, modelPicker, unitsPicker } from "./settings.js";
+import { isFactor, uses } from "./usage.js";
+import { chooseUnits, mayBePounds } from "./weight.js";
 
 const answersOf = (questions) =>
   Object.fromEntries(questions.filter(({ answered }) => answered).map(({ name, answer }) => [name, answer]));
@@ -12,111 +14,147 @@ const answersOf = (questions) =>
 /** A task's form, which makes the request for a prediction. */
 export class Form {
   #task;
-  #cards = [];
-  /** The card of the model that the person chose, if they did. */
-  #chosen;
-  #fields;
-  #onChange;
+  #entries;
+  #questions;
+  #extras;
+  #card;
+  #on;
   #units = html("div");
+  #examples = html("div", { class: "examples" });
   #models = html("div");
   #submit = html("button", { class: "primary" });
 
-  constructor(task, { onChange, onSubmit }) {
+  /** `on` has what to do at a `change`, a `submit` and a `clear`. */
+  constructor(task, own, on) {
     this.#task = task;
-    this.#onChange = onChange;
-    this.#fields = new Fields({ onInput: onChange, onCleared: () => this.#redraw() });
-    const examples = task.examples.map(({ title, answers }) => {
-      const onclick = () => {
-        this.#enter(answers);
-        onSubmit();
-      };
-      return button(title, { class: "chip", onclick });
-    });
+    this.#on = on;
+    this.#entries = new Entries(own);
+    this.#questions = task.questionsIn(this.#entries);
+    this.fields = new Fields(on.change);
     const onsubmit = (event) => {
       event.preventDefault();
-      onSubmit();
+      on.submit();
     };
+    const onunits = ({ detail }) => this.#useUnits(detail);
     this.node = html(
       "form",
-      { class: "card form", autocomplete: "off", "aria-label": task.title, onsubmit },
+      { class: "card form", autocomplete: "off", "aria-label": task.title, tabindex: -1, onsubmit, onunits },
       html("div", { class: "heading" }, html("h2", {}, task.title), this.#units),
       aside(task.description),
-      examples.length > 0 && html("div", { class: "examples" }, "Try", examples),
-      this.#fields.node,
+      this.#examples,
+      this.fields.node,
+      html("div", { class: "actions" }, this.#submit, button("Clear all tabs", { onclick: on.clear })),
       this.#models,
-      html("div", { class: "actions" }, this.#submit, button("Clear", { onclick: () => this.#clear() })),
     );
+    this.#useRecommended();
   }
 
-  /** The cards of the models that might answer. */
-  get #candidates() {
-    if (this.#chosen) return [this.#chosen];
-    return this.#cards.filter((card, place) => place === 0 || this.#task.routing.includes(card.name));
-  }
-
+  /** Those that are asked, and no others, are sent. */
   get questions() {
-    return [...this.#task.questions, ...(this.#candidates[0]?.extras.map(extraOf) ?? [])];
+    return [...this.#questions.filter((each) => this.#groupOf(each) !== "ignored"), ...this.#extras];
   }
 
-  request() {
-    const answers = answersOf(this.#task.questions);
-    const extra = answersOf(this.questions.filter(({ isExtra }) => isExtra));
-    const query = new URLSearchParams({ ...(this.#chosen && { model: this.#chosen.name }), explain: true });
+  get example() {
+    return this.#entries.example;
+  }
+
+  request(changes, { explain = true } = {}) {
+    const { true: extras = [], false: own } = Object.groupBy(this.questions, ({ isExtra }) => isExtra);
+    const extra = extras.some(({ answered }) => answered) ? answersOf(extras) : undefined;
+    const query = new URLSearchParams({ model: this.#card.name, explain });
     return {
       address: new URL(`predict/${this.#task.name}?${query}`, location).href,
-      body: JSON.stringify(Object.keys(extra).length ? { ...answers, extra } : answers),
+      body: JSON.stringify({ ...answersOf(own), extra, ...changes }),
     };
   }
 
   /** Errors that keep the request from being sent, in the shape of the service's. */
-  get doubts() {
+  get ownErrors() {
+    const unread = this.questions.find(({ fault }) => fault);
+    if (unread) return [{ pointer: unread.pointer, detail: unread.fault }];
     const weight = this.questions.find(({ key }) => key === "weight");
-    return weight && mayBePounds() ? [{ pointer: weight.pointer, code: "ambiguous_unit" }] : [];
+    if (weight && mayBePounds(this.#entries.current)) return [{ pointer: weight.pointer, code: "ambiguous_unit" }];
+    const { anyOf } = this.#groups;
+    const isReady = this.questions.every(({ required, answered }) => answered || !required);
+    if (!isReady || !anyOf || anyOf.some(({ answered }) => answered)) return [];
+    return [{ pointer: anyOf[0].pointer, detail: "Please answer this, or any of the others." }];
   }
 
-  useCards(cards) {
-    if (cards === this.#cards) return;
-    this.#cards = cards;
-    const onChoose = (card) => {
-      this.#chosen = card;
-      this.refresh();
+  /** While another model is chosen, a function that asks the recommended one instead. */
+  get recommend() {
+    if (this.#card === this.#task.cards[0]) return undefined;
+    return () => {
+      this.#useRecommended();
+      this.draw();
+      this.#on.submit();
     };
-    fill(this.#models, cards.length > 1 && modelPicker(cards, this.#task.routing.length > 0, onChoose));
-    this.#draw();
   }
 
-  refresh() {
+  draw() {
     const measures = this.questions.some(({ unit }) => isConvertible(unit));
-    fill(this.#units, measures && unitsPicker(() => this.#redraw()));
-    this.#redraw();
-  }
-
-  showErrors(errors) {
-    return this.#fields.showErrors(errors);
+    fill(this.#units, measures && unitsPicker(this.#useUnits));
+    const examples = this.#task.examples.filter(({ answers }) => this.#suits(answers));
+    fill(this.#examples, examplePicker(examples, this.example, this.#enter));
+    this.#drawFields();
   }
 
   showWaiting(waiting) {
     this.#submit.textContent = waiting ? "Working…" : "See the result";
   }
 
-  #redraw() {
-    this.#fields.showErrors([]);
-    this.#draw();
+  #drawFields() {
+    this.fields.draw(this.#groups, (each) => this.#needs(each));
+    this.#on.change();
   }
 
-  #draw() {
-    this.#fields.draw(this.questions, this.#candidates);
-    this.#onChange();
+  #useUnits = (system) => {
+    chooseUnits(system, this.#entries.current);
+    this.#units.querySelector(`[value="${system.name}"]`).checked = true;
+    this.#drawFields();
+  };
+
+  #useRecommended() {
+    const onChoose = (card) => {
+      this.#useModel(card);
+      this.draw();
+    };
+    fill(this.#models, this.#task.cards.length > 1 && modelPicker(this.#task.cards, onChoose));
+    this.#useModel(this.#task.cards[0]);
   }
 
-  #enter(answers) {
-    for (const question of this.questions) question.answer = question.isExtra ? undefined : answers[question.name];
-    this.refresh();
+  #useModel(card) {
+    this.#card = card;
+    this.#extras = card.extras.map((each) => extraOf(each, this.#entries));
   }
 
-  /** Every tab's answers, as the next person at this screen would need. */
-  #clear() {
-    entries.clear();
-    this.refresh();
+  #enter = (example) => {
+    this.#entries.useExample(example?.title);
+    if (example) for (const question of this.#questions) question.answer = example.answers[question.name];
+    this.draw();
+    if (example) this.#on.submit();
+    else this.node.focus();
+  };
+
+  #needs({ required, name }) {
+    return required || this.#card.needs.includes(name);
+  }
+
+  get #groups() {
+    return Object.groupBy(this.questions, (each) => this.#groupOf(each));
+  }
+
+  /** A model that the service routes to is of use only with one of its own questions answered. */
+  #groupOf(question) {
+    if (this.#needs(question)) return "main";
+    if (question instanceof Day) return "optional";
+    if (!isFactor(this.#task.cards, question)) return "main";
+    if (!uses(this.#card, question)) return question.isExtra ? "main" : "ignored";
+    return this.#task.routing.includes(this.#card.name) ? "anyOf" : "optional";
+  }
+
+  #suits(answers) {
+    const isGiven = ({ name }) => name in answers;
+    const needed = this.questions.filter((each) => this.#needs(each));
+    return needed.every(isGiven) && (this.#groups.anyOf?.some(isGiven) ?? true);
   }
 }

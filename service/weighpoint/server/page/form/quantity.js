@@ -1,6 +1,5 @@
 import { html } from "../dom.js";
-import { convert, shownAmounts, shownUnits, unitName } from "../units.js";
-import { entries } from "./entries.js";
+import { numberIn, shownAmounts, total, shownUnits, unitName } from "../units.js";
 import { Question } from "./question.js";
 
 /** A letter, or a mark for feet or inches. An "e" alone could be a number's exponent. */
@@ -11,7 +10,6 @@ const TALLEST_IN_METRES = 2.5;
 const withUnit = ({ text, unit }) => (OWN_UNIT.test(text) || !unit ? text : `${text} ${unit}`);
 const filled = (boxes) => boxes.filter(({ text }) => text);
 const spelled = (boxes) => filled(boxes).map(withUnit).join(" ");
-const numberIn = (text) => Number(text.replace(",", "."));
 
 /**
  * Its entry is the text and the unit of each box, as typed. A change of units alters only how that is shown,
@@ -32,6 +30,14 @@ export class Quantity extends Question {
     const needsNoUnit = entry.length === 1 && (unit === this.unit || this.#takesMetresToo(unit));
     if (!needsNoUnit || this.#besideFeet) return spelled(entry);
     return PLAIN_NUMBER.test(text) ? Number(text) : text;
+  }
+
+  /** In the question's own unit. It is NaN where only the service can read what was typed. */
+  get amount() {
+    return total(
+      filled(this.entry).map((box) => this.#asMeant(box)),
+      this.unit,
+    );
   }
 
   wordsFor(entry) {
@@ -60,7 +66,7 @@ export class Quantity extends Question {
 
   /** The service refuses a bare weight beside a height from the boxes for feet and inches. */
   get #besideFeet() {
-    return this.key === "weight" && entries.get("height")?.length > 1;
+    return this.key === "weight" && this.entries.current.get("height")?.length > 1;
   }
 
   /** The service tells a bare height in metres from one in centimetres. */
@@ -68,15 +74,15 @@ export class Quantity extends Question {
     return this.key === "height" && (unit === "cm" || unit === "m");
   }
 
-  /** The entry in the chosen units. Text that is no number is left as it is, for the service to read. */
+  /** The entry in the chosen units. What the page cannot add up is left as it is, for the service to read. */
   #shown(entry) {
     const units = shownUnits(this.unit);
     const boxesOf = (texts) => units.map((unit, place) => ({ unit, text: String(texts[place] ?? "") }));
     if (!entry.length) return boxesOf([]);
     const meant = entry.map((box) => this.#asMeant(box));
     if (meant.map(({ unit }) => unit).join() === units.join()) return boxesOf(meant.map(({ text }) => text));
-    const total = meant.reduce((sum, { text, unit }) => sum + convert(numberIn(text), unit, meant.at(-1).unit), 0);
-    return boxesOf(Number.isNaN(total) ? [spelled(entry)] : shownAmounts(total, meant.at(-1).unit));
+    const amount = total(filled(meant), meant.at(-1).unit);
+    return boxesOf(Number.isNaN(amount) ? [spelled(entry)] : shownAmounts(amount, meant.at(-1).unit));
   }
 
   #asMeant({ text, unit }) {

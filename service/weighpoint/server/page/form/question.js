@@ -1,20 +1,20 @@
-import { entries } from "./entries.js";
+import { errorInWords } from "./errors.js";
 
 /**
  * An *entry* is what the person chose or typed, and an *answer* is what the service gets for it.
  * Each kind of question has `entryFor(answer)`, `answerFor(entry)`, `wordsFor(entry)` and `control(field, onInput)`.
  */
 export class Question {
-  constructor({ name, key, pointer, text, required = false, isExtra = false }) {
-    Object.assign(this, { name, key, pointer, text, required, isExtra });
+  constructor({ entries, name, key, pointer, text, hint, required = false, isExtra = false }) {
+    Object.assign(this, { entries, name, key, pointer, text, hint, required, isExtra });
   }
 
   get entry() {
-    return entries.get(this.key);
+    return this.entries.current.get(this.key);
   }
 
   set entry(entry) {
-    entries.set(this.key, entry);
+    this.entries.current.set(this.key, entry);
   }
 
   get answered() {
@@ -33,8 +33,12 @@ export class Question {
     return this.answered ? this.wordsFor(this.entry) : "Not answered";
   }
 
-  /** Someone else's answer, or an option that a card names. */
-  describe(answer) {
-    return this.wordsFor(this.entryFor(answer));
+  explain(error) {
+    return errorInWords(error, this);
+  }
+
+  /** Whether an error is about this answer, or about a part of it. */
+  owns({ pointer }) {
+    return `${pointer}/`.startsWith(`${this.pointer}/`);
   }
 }

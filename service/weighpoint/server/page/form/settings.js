@@ -1,53 +1,44 @@
-// The choice of units, and of model.
-import { aside, fill, fold, html, newId, strong } from "../dom.js";
+// The choice of units, of an example, and of model.
+import { aside, button, fill, fold, html, newId, strong } from "../dom.js";
 import { SYSTEMS, chosen } from "../units.js";
-import { chooseUnits } from "./weight.js";
 
-const radio = (name, checked, onchange) => html("input", { type: "radio", name, checked, onchange });
+const radio = (name, value, checked, onchange) => html("input", { type: "radio", name, value, checked, onchange });
 
-export function unitsPicker(onChange) {
+export function unitsPicker(onChoose) {
   const group = newId();
   const options = SYSTEMS.map((system) => {
-    const choose = () => {
-      chooseUnits(system);
-      onChange();
-    };
-    return html("label", {}, radio(group, system === chosen.system, choose), system.name);
+    const choose = () => onChoose(system);
+    return html("label", {}, radio(group, system.name, system === chosen.system, choose), system.name);
   });
   return html("div", { class: "segments units", role: "radiogroup", "aria-label": "Units" }, options);
 }
 
-/** A reason to pick this model, in its card's words. */
-function purpose(card, recommended) {
-  const differs = (field) => card[field] !== recommended[field];
-  if (differs("outcome")) return `${card.covers} ${card.outcome}`;
-  if (card === recommended || differs("covers") || differs("trained_on")) return card.covers;
-  return "Another method, for comparison.";
+/** `onChoose` gets an example, or nothing for the person's own answers. */
+export function examplePicker(examples, current, onChoose) {
+  const chip = (each) =>
+    button(each.title, { class: "chip", "aria-pressed": `${each.title === current}`, onclick: () => onChoose(each) });
+  return [
+    examples.length > 0 && ["Examples", examples.map(chip)],
+    current && button("Back to my own answers", { class: "chip back", onclick: () => onChoose() }),
+  ];
 }
 
-const method = (card) =>
-  html("small", {}, `${card.summary} Trained on ${card.trained_on}. `, html("span", { class: "tag" }, card.name));
-
-/** The default model's card comes first. `onChoose` gets a card, or nothing if the choice is left to the service. */
-export function modelPicker(cards, hasSpecialists, onChoose) {
+/** The recommended model's card comes first. */
+export function modelPicker(cards, onChoose) {
   const group = newId();
-  const option = (card, ...words) => {
+  const title = (card) => `For developers: the model is ${card.name}`;
+  const option = (card, place) => {
     const choose = () => {
-      fill(picker.firstChild, `Model: ${card?.name ?? "recommended"}`);
+      fill(picker.firstChild, title(card));
       onChoose(card);
     };
-    return html("label", {}, radio(group, !card, choose), html("span", {}, words));
+    const words = [strong(card.name), !place && " (recommended)", html("small", {}, card.summary, " ", card.covers)];
+    return html("label", {}, radio(group, card.name, !place, choose), html("span", {}, words));
   };
-  const described = (card) => [purpose(card, cards[0]), method(card)];
-  const recommended = hasSpecialists ? "The questions that you answer choose the model." : described(cards[0]);
-  const options = [
-    option(undefined, strong("Recommended. "), recommended),
-    cards.slice(hasSpecialists ? 0 : 1).map((card) => option(card, described(card))),
-  ];
   const picker = fold(
-    "Model: recommended",
-    aside("Keep the recommended one, unless another describes you better."),
-    html("div", { class: "models", role: "radiogroup", "aria-label": "Model" }, options),
+    title(cards[0]),
+    aside("The form asks only what the chosen model takes into account."),
+    html("div", { class: "models", role: "radiogroup", "aria-label": "Model" }, cards.map(option)),
   );
   return picker;
 }

@@ -1,10 +1,9 @@
 // The chance of one outcome, beside how common that outcome is.
-import { aside, html, paragraph, strong } from "../dom.js";
-import { uses } from "../usage.js";
-import { capitalised, count, inHundred, percent, quoted } from "../words.js";
-import { bar, barRow, cautions, headline, lead } from "./parts.js";
+import { html, linkTo, paragraph, strong } from "../dom.js";
+import { capitalised, inHundred, percent, quoted, uncapitalised } from "../words.js";
+import { bar, barRow, headline, lead } from "./parts.js";
 import { reasons } from "./reasons.js";
-import { flagErrors, miscalibration, trust } from "./trust.js";
+import { flagErrors, trust } from "./trust.js";
 
 const chanceOf = (reply) => reply.probabilities[reply.explanation.label];
 
@@ -16,39 +15,23 @@ function comparison(rows, digits) {
   return html("ul", { class: "bars comparison" }, items);
 }
 
-const whoseAverage = (card) => `The average is of those whom the model learned from: ${card.trained_on}.`;
-
-/** They may be folded away, or an example's. */
-function optionalAnswers({ card, questions }) {
-  const given = questions.filter((each) => each.answered && !each.required && uses(card, each)).length;
-  return given > 0 && paragraph(`It counts ${count(given, "optional answer")} on the form. Check that each is yours.`);
-}
-
-function adviceFor({ reply, questions }) {
-  if (reply.elevated)
-    return "Have your height and weight measured, at home, a pharmacy or a clinic. Only that can tell.";
-  if (questions.some(({ answer }) => answer === "underweight"))
-    return "You see yourself as underweight, which can harm health too. Get weighed, and see a doctor about it.";
-  return "These answers call for no action. They cannot rule obesity out, so get weighed if you are unsure.";
-}
+const nextStep = ({ tasks }, name, words) =>
+  tasks.filter((task) => task.name === name).map((task) => paragraph(strong("Next: "), words, linkTo(task), "."));
 
 export function chanceView(result) {
   const { task, reply, card } = result;
   const { label } = reply.explanation;
-  const chance = chanceOf(reply);
-  const outcome = label === "adherent" ? "sticking to the diet" : quoted(task.labels.get(label));
+  const isDiet = label === "adherent";
+  const outcome = isDiet ? "sticking to the diet" : quoted(task.labels.get(label));
   return [
-    headline(`${capitalised(percent(chance))} chance of ${outcome}`),
-    lead(strong("Here that means: "), card.outcome),
-    optionalAnswers(result),
-    cautions(reply),
-    miscalibration(card),
+    headline(`${capitalised(percent(chanceOf(reply)))} chance of ${outcome}`),
+    lead("Here that means ", uncapitalised(card.outcome)),
     comparison([
-      ["You", chance, "likeliest"],
+      ["You", chanceOf(reply), "likeliest"],
       ["On average", reply.base_rate],
     ]),
-    aside(whoseAverage(card)),
-    trust(result),
+    isDiet && nextStep(result, "diet-progress", "a few weeks of weigh-ins tell far more. Enter them under "),
+    trust(result, isDiet ? "sticks to the diet" : `is ${outcome}`),
     reasons(result),
   ];
 }
@@ -57,24 +40,23 @@ export function flagView(result) {
   const { reply, card } = result;
   const chance = chanceOf(reply);
   const digits = percent(chance) === percent(reply.threshold) ? 1 : 0;
+  const step = reply.elevated
+    ? "only measuring can tell. Get your height and weight at home, a pharmacy or a clinic, and enter them under "
+    : "this rules out neither obesity nor a weight that is too low. To be sure, get weighed and see ";
   return [
     reply.elevated
       ? headline("Get weighed: your chance of obesity is raised", "raised")
       : headline("Your chance of obesity is not raised"),
-    lead(adviceFor(result)),
-    miscalibration(card),
+    lead(`Of people who answer as you do, ${inHundred(chance)} have obesity.`),
+    nextStep(result, "obesity-level", step),
     comparison(
       [
         ["You", chance, reply.elevated ? "flagged" : "likeliest"],
         ["Counts as raised from", reply.threshold],
-        ["On average", reply.base_rate],
       ],
       digits,
     ),
-    reply.base_rate >= reply.threshold &&
-      aside(whoseAverage(card), " So many of them have obesity that even an average chance counts as raised."),
-    paragraph(`Of people who answer as you do, the model expects ${inHundred(chance)} to have obesity now.`),
-    trust(result, flagErrors(card)),
+    trust(result, "has obesity", flagErrors(card)),
     reasons(result),
   ];
 }

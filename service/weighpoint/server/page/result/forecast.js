@@ -1,11 +1,11 @@
 // The level today, against the chance of each in ten years.
-import { aside, html, strong } from "../dom.js";
+import { html, strong } from "../dom.js";
 import { capitalised, inHundred, percent, quoted } from "../words.js";
 import { bar, headline, lead } from "./parts.js";
-import { UNDERWEIGHT, isSevere, seeADoctor } from "./underweight.js";
+import { trust } from "./trust.js";
 
 function nowAndThen({ task, reply }) {
-  const likeliest = reply.probabilities[reply.prediction];
+  const likeliest = Math.max(...Object.values(reply.probabilities));
   const rows = Object.entries(reply.probabilities).map(([level, chance], place) =>
     html(
       "tr",
@@ -24,21 +24,15 @@ function nowAndThen({ task, reply }) {
 export function forecastView(result) {
   const { task, reply } = result;
   const chance = reply.chance_of_obesity;
-  const severe = isSevere(reply); // a likely normal weight in ten years would be false comfort
   return [
-    reply.level_now === UNDERWEIGHT
-      ? [headline("You are underweight today", "raised"), seeADoctor(reply)]
-      : headline(`${capitalised(percent(chance))} chance of obesity in ten years`),
+    headline(`${capitalised(percent(chance))} chance of obesity in ten years`),
     lead(
       "Your BMI today is ",
       strong(reply.bmi.toFixed(1)),
-      `, which is ${quoted(task.labels.get(reply.level_now))} `,
-      "by the WHO's cut-offs, the only ones that the forecast uses. ",
-      severe
-        ? "No forecast can be trusted at a weight this low."
-        : `Of people like you, the model expects ${inHundred(chance)} to have obesity ten years on.`,
+      `, which is ${quoted(task.labels.get(reply.level_now))} by the WHO's cut-offs. `,
+      `Of people like you, ${inHundred(chance)} have obesity ten years on.`,
     ),
-    !severe && nowAndThen(result),
-    aside(result.card.outcome, " ", result.card.covers),
+    nowAndThen(result),
+    trust(result, "goes on to have obesity", "It knows nothing of your diet or health."),
   ];
 }

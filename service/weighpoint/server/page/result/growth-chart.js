@@ -1,5 +1,6 @@
 // A child on the chart of BMI-for-age.
 import { svg } from "../dom.js";
+import { linear, multiples, svgText as text } from "./plot.js";
 
 const WIDTH = 460;
 const HEIGHT = 256;
@@ -12,10 +13,6 @@ const AREAS = [
 ];
 const LOWEST_BMI = 10;
 
-const linear = (low, high, from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
-const multiples = (step, low, high) =>
-  Array.from({ length: Math.floor(high / step) + 1 }, (_, count) => count * step).filter((value) => value >= low);
-
 /** `curves` has the BMIs at which normal weight, overweight and obesity begin, at each of the `ages`. */
 export function growthChart({ ages, curves }, age, bmi) {
   const highestBmi = Math.max(35, 5 * Math.ceil((bmi + 4) / 5));
@@ -23,8 +20,6 @@ export function growthChart({ ages, curves }, age, bmi) {
   const y = linear(LOWEST_BMI, highestBmi, PLOT.bottom, PLOT.top);
   const edges = [ages.map(() => LOWEST_BMI), ...curves, ages.map(() => highestBmi)];
   const along = (edge) => edge.map((value, place) => `${x(ages[place])},${y(value)}`);
-  const text = (words, left, top, anchor, more) =>
-    svg("text", { x: left, y: top, "text-anchor": anchor, ...more }, words);
 
   const areas = AREAS.map(({ name, level }, place) => {
     const [lower, upper] = edges.slice(place);
@@ -42,12 +37,12 @@ export function growthChart({ ages, curves }, age, bmi) {
   const [left, top] = [x(Number.isInteger(age) ? age + 0.5 : age), y(bmi)];
   const child = [
     svg("circle", { cx: left, cy: top, r: 6 }),
-    text(bmi.toFixed(1), left, top - 17, "middle", { class: "figure" }),
+    text(bmi.toFixed(1), Math.min(left, PLOT.right - 20), top - 17, "middle", { class: "figure" }),
   ];
   const label = `A BMI of ${bmi} at age ${age}, on the chart of BMI for age`;
   return svg(
     "svg",
-    { class: "growth", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    { class: "plot growth", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
     areas,
     axes,
     child,

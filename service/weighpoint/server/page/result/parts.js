@@ -1,5 +1,5 @@
 // Pieces that several views share.
-import { html, paragraph, strong } from "../dom.js";
+import { html } from "../dom.js";
 import { percent } from "../words.js";
 
 export const share = (fraction) => `${100 * fraction}%`;
@@ -14,18 +14,6 @@ export const facts = (...pairs) =>
     { class: "facts" },
     pairs.filter(Boolean).map(([name, figure]) => html("div", {}, html("dt", {}, name), html("dd", {}, figure))),
   );
-
-export const warning = (title, ...sentences) =>
-  html(
-    "div",
-    { class: "cautions" },
-    strong(title),
-    sentences.map((each) => paragraph(each)),
-  );
-
-export const cautions = ({ cautions = [] }) =>
-  cautions.length > 0 &&
-  warning("Talk this over with a doctor or dietitian first", ...cautions.map(({ detail }) => detail));
 
 export const bar = (width, kind, left = 0) =>
   html("span", { class: "track" }, html("span", { class: kind, style: { left: share(left), width: share(width) } }));

@@ -1,74 +1,39 @@
-// How far a chance can be trusted: the strength of the model's signal, and the answers that it went without.
-import { html, paragraph, section, strong } from "../dom.js";
-import { uses } from "../usage.js";
-import { count, inHundred, percent } from "../words.js";
-import { warning } from "./parts.js";
-
-const FAR_OFF = 0.1;
-const OBSERVED = ["base rate", "observed rate"];
+// How far a chance can be trusted, in one line.
+import { html, strong } from "../dom.js";
+import { inHundred } from "../words.js";
 
 /** A card gives first the figure that it stands by. */
-const metric = (card, name) => card.metrics.find((each) => each.name === name && each.group === "all");
+const metric = (card, name, group = "all") =>
+  card.metrics.find((each) => each.group === group && (each.name === name || each.name.startsWith(`${name} for `)));
 
-function testedOn({ rows, data }) {
-  const whom = data.includes("cross-validation") ? "people, each kept out of its training in turn" : data;
-  return `${rows.toLocaleString("en")} ${whom}`;
+/** A card's figures are for all the answers together, unless it also has some for an answer alone. */
+function testedAs({ card, questions }) {
+  const alone = (question) => metric(card, "AUC", `asked only ${question.name}`);
+  const tested = questions.filter(alone);
+  const given = tested.filter(({ answered }) => answered);
+  if (given.length === tested.length) return { auc: metric(card, "AUC") };
+  return { auc: given.map(alone).toSorted((a, b) => b.value - a.value)[0], given: given.length };
 }
 
-/** The first test on real people in which the model's chances were, on average, far from what happened. */
-export function miscalibration({ metrics }) {
-  const real = metrics.filter(({ group, data }) => group === "all" && !data.includes("simulated"));
-  for (const predicted of real.filter(({ name }) => name === "mean probability")) {
-    const observed = real.find(({ name, data }) => OBSERVED.includes(name) && data === predicted.data);
-    if (!observed || Math.abs(predicted.value - observed.value) < FAR_OFF) continue;
-    return warning(
-      `This chance may be far too ${predicted.value > observed.value ? "high" : "low"}`,
-      `Tested on ${testedOn(predicted)}, the model predicted ${percent(predicted.value)} on average. ` +
-        `The true figure was ${percent(observed.value)}.`,
-    );
-  }
-  return null;
-}
+export const trustLine = (...sentences) => html("p", { class: "trust" }, strong("How far to trust this: "), sentences);
 
-function signal(card) {
-  const auc = metric(card, "AUC");
-  if (!auc) return null;
-  const strength = auc.value < 0.7 ? "weak" : auc.value < 0.8 ? "modest" : "good";
-  return paragraph(
-    strong(`The signal is ${strength}. `),
-    "Given one person with the outcome and one without, the model picks the right one ",
-    `${Math.round(100 * auc.value)} times in 100, where a coin would manage 50. `,
-    auc.interval?.[0] <= 0.5 && "The difference could be luck. ",
-    html("span", { class: "muted" }, `Tested on ${testedOn(auc)}.`),
+/** `whom` ends the phrase "it picks the one who". */
+export function trust(result, whom, more) {
+  const { auc, given } = testedAs(result);
+  if (!auc) return trustLine("it has not been tested.");
+  const people = auc.data.includes("simulated") ? "simulated people" : "people";
+  return trustLine(
+    auc.value < 0.7 ? "not far. " : auc.value < 0.8 ? "somewhat. " : "it is a fair guide. ",
+    `Of two ${people}, it picks the one who ${whom} ${Math.round(100 * auc.value)} times in 100`,
+    given && (given === 1 ? " from this one answer" : " from the most telling of these answers alone"),
+    ", where a coin would manage 50. ",
+    given ? "Answer the rest for a surer result." : more,
   );
 }
 
 export function flagErrors(card) {
   const [sensitivity, specificity] = [metric(card, "sensitivity"), metric(card, "specificity")];
   if (!sensitivity || !specificity) return null;
-  return paragraph(
-    `It misses ${inHundred(1 - sensitivity.value)} people who have obesity, `,
-    `and gives a false alarm to ${inHundred(1 - specificity.value)} who do not.`,
-  );
-}
-
-function naming(questions, sentence) {
-  if (!questions.length) return null;
-  const names = questions.map(({ text }) => html("li", {}, text));
-  return [paragraph(sentence(questions.length)), html("ul", { class: "run-in" }, names)];
-}
-
-export function trust({ reply, card, questions }, ...more) {
-  const used = (question) => uses(card, question) || reply.explanation.contributions[question.name];
-  const ignored = questions.filter((each) => each.answered && !used(each));
-  const unanswered = questions.filter((each) => !each.answered && used(each));
-  const unknown = questions.filter((each) => used(each) && reply.counted_as_unknown?.includes(each.name));
-  return section(
-    "How far to trust it",
-    signal(card),
-    more,
-    naming(ignored, (number) => `It ignores ${number} of your answers:`),
-    naming(unanswered, (number) => `It is less sure for want of ${count(number, "answer")} that you left out:`),
-    naming(unknown, (number) => `It counts ${count(number, "answer")} as unknown, having never met the like:`),
-  );
+  const [missed, alarmed] = [inHundred(1 - sensitivity.value), inHundred(1 - specificity.value)];
+  return `It misses ${missed} people who have obesity, and gives a false alarm to ${alarmed} who do not.`;
 }

@@ -1,10 +1,11 @@
-// The request as a shell command. It names a variable for the key, and never holds the key itself.
-import { aside, button, html } from "../dom.js";
+// What a developer wants beside a result: the model's card, and the request.
+import { aside, button, fold, html, section } from "../dom.js";
 import { apiKey } from "../service.js";
 
 const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-export function curl({ address, body }) {
+/** It names a variable for the key, and never holds the key itself. */
+function curl({ address, body }) {
   const lines = [
     `curl ${shellQuoted(address)}`,
     apiKey() && '-H "Authorization: Bearer $WEIGHPOINT_KEY"',
@@ -27,4 +28,12 @@ export function curl({ address, body }) {
     command,
     button("Copy", { class: "chip", onclick }),
   ];
+}
+
+export function forDevelopers({ card, request }) {
+  const about = [card.summary, `Trained on ${card.trained_on}.`, card.outcome, card.covers, ...card.limits];
+  const items = about.map((sentence) => html("li", {}, sentence));
+  const model = section(`The model ${card.name}`, html("ul", { class: "muted" }, items));
+  const folded = fold("For developers", model, section("The request", curl(request)));
+  return html("div", { class: "developers" }, folded);
 }
