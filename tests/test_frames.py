@@ -93,6 +93,16 @@ def test_an_array_in_a_cell_fails_just_its_row(predictor):
     assert list(predictor.predict_frame(LEVEL, frame).error.notna()) == [False, True, True]
 
 
+def test_a_unit_holds_for_a_numpy_float_in_a_column_of_objects(predictor):
+    frame = pd.DataFrame([{"Gender": "Female", "Age": 45, "Height": 1.63, "Weight (lb)": 130.0}])
+    assert predictor.predict_frame(LEVEL, frame.iloc[0].to_frame().T).bmi[0] == 22.2
+
+
+def test_a_frame_of_bare_pounds_is_refused(predictor):
+    with pytest.raises(WeighpointError, match=r'columns={"Weight": "weight \(lb\)"}'):
+        predictor.predict_frame(LEVEL, pd.DataFrame([MAN] * 5))
+
+
 def test_numbered_columns_can_be_mapped(predictor):
     columns = dict(enumerate(["Gender", "Age", "Height", "Weight"]))
     assert predictor.predict_frame(LEVEL, pd.DataFrame([["Male", 31, 180, 140]]), columns=columns).bmi[0] == 43.2

@@ -1,7 +1,6 @@
 """`weighpoint`."""
 
 import argparse
-import gc
 import io
 import os
 import shlex
@@ -9,6 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from weighpoint import __version__
@@ -16,7 +16,10 @@ from weighpoint.errors import WeighpointError
 from weighpoint.files.options import TableOptions
 from weighpoint.files.text import TextFile
 from weighpoint.models.folders import load_task
+from weighpoint.models.selection import Selection
 from weighpoint.tasks import TASKS
+
+MAX_WORKERS = 60  # as many as Windows allows
 
 
 @contextmanager
@@ -49,6 +52,9 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     text = "read the answer THEIRS as OURS, in every column or, as COLUMN:THEIRS=OURS, in one; repeat for more"
     group.add_argument("--value", metavar="THEIRS=OURS", action="append", default=[], help=text)
     group.add_argument("--encoding", metavar="NAME", help="such as windows-1256; default: told from the content")
+    group.add_argument("--date-format", metavar="FORMAT", help="such as DD/MM/YYYY; default: as each column shows")
+    text = "the day to count ages to, where no column gives one, or to score a log as of; default: the log's last"
+    group.add_argument("--as-of", metavar="DATE", help=text)
 
 
 def parse_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
@@ -92,6 +98,8 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--output", metavar="OUT", type=Path, help=".csv, .jsonl or .parquet; default: standard output"
     )
     score.add_argument("--model", metavar="NAME")
+    score.add_argument("--id", metavar="COLUMN", help="in a log of weigh-ins, the column that names the person")
+    score.add_argument("--workers", metavar="N", type=int, default=1, help="processes, one for each core; default: 1")
     add_table_options(score)
     score.set_defaults(run=_score)
     for command in (serve, score):
@@ -106,16 +114,23 @@ def _serve(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _load(task: str, folder: str | None, model: str | None) -> Selection:
+    return load_task(task, folder).only(model)
+
+
 def _score(arguments: argparse.Namespace) -> int:
     from weighpoint.files.scoring import score_file
+    from weighpoint.files.workers import collect_less
 
-    models = load_task(arguments.task, arguments.models or os.environ.get("WEIGHPOINT_MODELS")).only(arguments.model)
+    if not 1 <= arguments.workers <= MAX_WORKERS:
+        raise WeighpointError(f"--workers must be from 1 to {MAX_WORKERS}.")
+    load = partial(_load, arguments.task, arguments.models or os.environ.get("WEIGHPOINT_MODELS"), arguments.model)
+    options = TableOptions.from_arguments(arguments)
     unwind_on_signals()
-    gc.freeze()  # or collections, the last at exit too, walk all that was imported
-    gc.set_threshold(50_000)  # more objects than a chunk of rows makes, and frees, by itself
-    tally = score_file(models, arguments.file, arguments.output, TableOptions.from_arguments(arguments))
+    collect_less()
+    tally = score_file(load, arguments.file, arguments.output, options, arguments.id, arguments.workers)
     print(tally, file=sys.stderr)
-    return int(tally.failed > 0)
+    return int(bool(tally.errors))
 
 
 def main() -> None:

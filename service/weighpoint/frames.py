@@ -2,7 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import narwhals.stable.v2 as nw
@@ -10,56 +13,63 @@ import numpy as np
 from narwhals.exceptions import DuplicateError
 
 from weighpoint.errors import UnusableFile, WeighpointError
+from weighpoint.files.dates import read_day
 from weighpoint.files.options import TableOptions
-from weighpoint.files.scorer import Scorer, columns_for
-from weighpoint.files.table import ROWS_PER_CHUNK, as_text
+from weighpoint.files.scorer import LogScorer, Scorer, scorer_for, wanted_for
+from weighpoint.files.table import ROWS_PER_CHUNK, Chunk, Table, as_text
 from weighpoint.files.writer import kept_apart
 from weighpoint.models.selection import Selection
 
 Frame = TypeVar("Frame")
 
-DTYPES = {str: nw.String(), float: nw.Float64(), int: nw.Int64(), bool: nw.Boolean()}
-PANDAS_DTYPES = {str: "string", float: "float64", int: "Int64", bool: "boolean"}
+DTYPES = {str: nw.String(), float: nw.Float64(), int: nw.Int64(), bool: nw.Boolean(), date: nw.Date()}
+PANDAS_DTYPES = {str: "string", float: "float64", int: "Int64", bool: "boolean", date: "datetime64[s]"}
 """Those that can hold a gap, as NumPy's integers and booleans cannot."""
-ROWS_PER_SLICE = 20 * ROWS_PER_CHUNK
+ROWS_PER_SLICE = 20 * ROWS_PER_CHUNK  # a frame is slow to slice
 
 
 class FrameOptions(TableOptions):
-    def as_typed(self, theirs: str, ours: str) -> str:
-        return f"columns={json.dumps({theirs: ours}, ensure_ascii=False)}"
+    def mapping(self, columns: Mapping[str, str]) -> str:
+        return f"columns={json.dumps(columns, ensure_ascii=False)}"
+
+    def option(self, name: str, value: str) -> str:
+        return f"{name}={json.dumps(value, ensure_ascii=False)}"
 
 
-class FrameScorer:
-    """For frames with these headings. Raises `UnusableFile` if they will not do."""
+def frame_options(
+    columns: Mapping[str, str] | None, values: Mapping[str, str] | None, date_format: str | None, as_of: object
+) -> FrameOptions:
+    answers = {as_text(theirs): ours for theirs, ours in (values or {}).items()}
+    if any(isinstance(ours, Mapping) for ours in answers.values()):
+        raise WeighpointError('values maps answers, not columns. For one column, write {"Gender:1": "Male"}.')
+    headings = {str(theirs): ours for theirs, ours in (columns or {}).items()}
+    return FrameOptions(headings, answers, None, date_format, None if as_of is None else read_day(str(as_of)))
 
-    def __init__(
-        self,
-        selection: Selection,
-        header: Sequence[object],
-        columns: Mapping[str, str] | None = None,
-        values: Mapping[str, str] | None = None,
-    ) -> None:
-        answers = {as_text(theirs): ours for theirs, ours in (values or {}).items()}
-        if any(isinstance(ours, Mapping) for ours in answers.values()):
-            raise WeighpointError('values maps answers, not columns. For one column, write {"Gender:1": "Male"}.')
-        wanted = columns_for(selection, FrameOptions({str(k): v for k, v in (columns or {}).items()}, answers))
-        self._layout = wanted.locate(list(map(str, header)))
-        self._scorer = Scorer(selection, wanted, self._layout)
-        self.types = self._scorer.added.types
 
-    def added(self, frame: nw.DataFrame[Any]) -> dict[str, list[Any]]:
-        """Our columns, for the frame's rows."""
-        added: dict[str, list[Any]] = {heading: [] for heading in self.types}
-        for start in range(0, len(frame), ROWS_PER_SLICE):
-            part = frame[start : start + ROWS_PER_SLICE]
-            own = {position: _cells(part[:, position]) for position in self._layout.used}
-            for at in range(0, len(part), ROWS_PER_CHUNK):
-                results = self._scorer.run(
-                    {position: cells[at : at + ROWS_PER_CHUNK] for position, cells in own.items()}
-                )
-                for column, more in zip(added.values(), self._scorer.added.of(results).values(), strict=True):
-                    column += more
-        return added
+@dataclass
+class _Cells:
+    """Of the chunk that starts at a row."""
+
+    converted: Callable[[int, int], list[Any]]
+    start: int
+
+    def __getitem__(self, position: int) -> Sequence[Any]:
+        within = self.start % ROWS_PER_SLICE
+        return self.converted(position, self.start - within)[within : within + ROWS_PER_CHUNK]
+
+
+def as_table(frame: nw.DataFrame[Any]) -> Table:
+    """Its lines are the positions of its rows, from 0."""
+    rows = range(len(frame))
+
+    @lru_cache(len(frame.columns))
+    def converted(position: int, start: int) -> list[Any]:
+        return _cells(frame[:, position][start : start + ROWS_PER_SLICE])
+
+    def chunks() -> Iterator[Chunk]:
+        return (Chunk(rows[at : at + ROWS_PER_CHUNK], _Cells(converted, at)) for at in rows[::ROWS_PER_CHUNK])
+
+    return Table(list(map(str, frame.columns)), chunks, len(rows))
 
 
 def _cells(column: nw.Series[Any]) -> list[Any]:
@@ -72,9 +82,18 @@ def _cells(column: nw.Series[Any]) -> list[Any]:
     return cells
 
 
-def score_frame(
-    selection: Selection, native: Frame, columns: Mapping[str, str] | None, values: Mapping[str, str] | None
-) -> Frame:
+def score_table(scorer: Scorer, table: Table) -> tuple[list[int], dict[str, list[Any]]]:
+    """For a log, the first row of each person. Then our columns."""
+    firsts: list[int] = []
+    added: dict[str, list[Any]] = {heading: [] for heading in scorer.types}
+    for batch in scorer.batches(table.chunks()):
+        firsts += [person.first_line for person in batch] if isinstance(scorer, LogScorer) else []
+        for heading, cells in scorer.score(batch).added.items():
+            added[heading] += cells
+    return firsts, added
+
+
+def score_frame(selection: Selection, native: Frame, options: FrameOptions, id_column: str | None) -> Frame:
     try:
         frame: object = nw.from_native(native, pass_through=True)
     except DuplicateError:
@@ -83,12 +102,15 @@ def score_frame(
         raise UnusableFile(f"The frame has several columns named {repeated}. Rename or drop all but one.") from None
     if not isinstance(frame, nw.DataFrame):
         raise WeighpointError("Give a pandas or Polars data frame or an Arrow table. Collect a lazy frame first.")
-    scorer = FrameScorer(selection, frame.columns, columns, values)
-    added = scorer.added(frame)
-    names = zip(frame.columns, kept_apart(frame.columns, scorer.types), strict=True)
-    frame = frame.rename({old: new for old, new in names if old != new})
+    scorer = scorer_for(selection, table := as_table(frame), wanted_for(selection, options, id_column))
+    firsts, added = score_table(scorer, table)
+    if isinstance(scorer, LogScorer):  # without an id, any one column keeps the number of rows until ours are added
+        frame = nw.maybe_reset_index(frame[np.array(firsts, int), list(scorer.kept) or [0]])
+    theirs = kept_apart(frame.columns, scorer.types)
+    frame = frame.rename({old: new for old, new in zip(frame.columns, theirs, strict=True) if old != new})
     ours = {heading: _series(frame, added.pop(heading), kind) for heading, kind in scorer.types.items()}
-    scored: Frame = frame.with_columns(**ours).to_native()
+    frame = frame.with_columns(**ours)
+    scored: Frame = (frame if scorer.kept else frame.select(*ours)).to_native()
     return scored
 
 

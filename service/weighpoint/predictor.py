@@ -1,6 +1,7 @@
 """Predictions from Python."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -71,11 +72,15 @@ class Predictor:
         *,
         columns: Mapping[str, str] | None = None,
         values: Mapping[str, str] | None = None,
+        date_format: str | None = None,
+        as_of: date | str | None = None,
+        id: str | None = None,
     ) -> Frame:
         """A pandas or Polars frame or an Arrow table, with the columns of a scored file added.
 
         `columns` and `values` map your headings and answers to ours. A bad row gets an `error`, and no prediction.
+        A log gives a row for each person, whom the column `id` names.
         """
-        from weighpoint.frames import score_frame  # narwhals is slow to import
+        from weighpoint.frames import frame_options, score_frame  # narwhals is slow to import
 
-        return score_frame(self.select(task, model), frame, columns, values)
+        return score_frame(self.select(task, model), frame, frame_options(columns, values, date_format, as_of), id)

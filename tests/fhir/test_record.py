@@ -27,8 +27,8 @@ from tests.fhir.support import (
 )
 from tests.support import ANYTHING, DIET, LEVEL, RISK, as_fhir
 from weighpoint.errors import InvalidAnswers
-from weighpoint.fhir.dates import age_on
 from weighpoint.tasks import TASKS
+from weighpoint.tasks.growth import age_on
 
 MAN = {"Gender": "Male", "Age": 44, "Height": "69 in", "Weight": "203 lb"}
 MORE_ELEMENTS = ["meta", "link", "extension", "active", "effectivePeriod", "questionnaire"]

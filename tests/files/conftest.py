@@ -1,4 +1,5 @@
 import csv
+from functools import partial
 
 import pytest
 
@@ -18,9 +19,10 @@ class Scorer:
     def __init__(self, predictor, folder):
         self.predictor, self.folder = predictor, folder
 
-    def into(self, name, content, task=LEVEL, **options):
+    def into(self, name, content, task=LEVEL, id=None, **options):
         (source := self.folder / "in").write_bytes(as_bytes(content))
-        self.tally = score_file(self.predictor.select(task), source, self.folder / name, TableOptions(**options))
+        load = partial(self.predictor.select, task)
+        self.tally = score_file(load, source, self.folder / name, TableOptions(**options), id)
         return self.folder / name
 
     def __call__(self, content, task=LEVEL, **options):

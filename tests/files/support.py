@@ -3,6 +3,8 @@ import io
 import openpyxl
 
 from tests.support import BIN, LEVEL, MAN, as_csv, run
+from weighpoint.files.description import describe
+from weighpoint.files.reader import open_table
 
 ROWS = [{"name": "José"} | MAN, {"name": "Ann, B"} | MAN | {"Weight": 70.5}]
 LEVELS = ["Obesity_Type_III", "Normal_Weight"]
@@ -34,10 +36,17 @@ def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
 
 
-def measured(folder, content):
+def first_chunk(folder, content, wanted):
+    """With the description of its table."""
+    (folder / "in").write_bytes(as_bytes(content))
+    with open_table(folder / "in", wanted) as table:
+        return describe(table, wanted), next(table.chunks())
+
+
+def measured(folder, content, output="out.csv"):
     """The exit status of `weighpoint score`, the peak megabytes of its largest process, and what it said."""
     (folder / "in").write_bytes(as_bytes(content))
-    command = [BIN / "weighpoint", "score", LEVEL, folder / "in", "-o", folder / "out.csv"]
+    command = [BIN / "weighpoint", "score", LEVEL, folder / "in", "-o", folder / output]
     watch = "import os, subprocess, sys; _, status, used = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0); "
     watch += "print(os.waitstatus_to_exitcode(status), used.ru_maxrss)"
     finished = run("python", "-c", watch, *command)

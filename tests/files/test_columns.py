@@ -1,8 +1,7 @@
-from tests.files.support import DIETER
+from tests.files.support import DIETER, first_chunk
 from tests.support import DIET, as_csv
-from weighpoint.files.columns import Columns
 from weighpoint.files.options import TableOptions
-from weighpoint.files.reader import open_table
+from weighpoint.files.wanted import Wanted
 from weighpoint.tasks import TASKS
 
 
@@ -15,11 +14,9 @@ def test_values_are_mapped_everywhere_or_in_one_column(score):
     assert row["smokes"] == "Sí "
 
 
-def test_further_columns_are_found_and_mapped(tmp_path):
-    (path := tmp_path / "in").write_text(as_csv([{"mrn": "1", "Cumple": "1"} | DIETER]))
-    options = TableOptions({"Cumple": "adherent"}, {"1": "yes"})
-    with open_table(path, Columns(TASKS[DIET].form, DIETER, ["adherent", "MRN"], options)) as table:
-        [(_, row, _)] = table.rows
-        assert table.layout.answers(row) == {name: str(answer) for name, answer in DIETER.items()}
-        assert table.layout.further(row)["adherent"] == "yes"
-        assert row[table.layout.positions["MRN"]] == "1"
+def test_other_columns_are_found_and_mapped(tmp_path):
+    wanted = Wanted(TASKS[DIET].form, DIETER, ["adherent", "MRN"], TableOptions({"Cumple": "adherent"}, {"1": "yes"}))
+    description, chunk = first_chunk(tmp_path, as_csv([{"mrn": "1", "Cumple": "1"} | DIETER]), wanted)
+    assert description.answers(chunk) == [{name: str(answer) for name, answer in DIETER.items()}]
+    assert description.columns["adherent"].read(chunk) == ["yes"]
+    assert chunk.columns[description.columns["MRN"].position] == ("1",)

@@ -23,7 +23,7 @@ def test_cells_that_may_have_shifted_are_not_scored(score):
 
 
 def test_a_very_wide_file_is_scored_in_little_memory(tmp_path):
-    wide = {f"measurement_{number}": "10" for number in range(16_000)} | MAN
+    wide = {f"measurement_{number}": "10" for number in range(16_000)} | MAN | {"Weight": 70}
     status, megabytes, _ = measured(tmp_path, as_csv([wide] * 300))
-    assert (status, (tmp_path / "out.csv").read_text().count(f",{LEVELS[0]},")) == (0, 300)
+    assert (status, (tmp_path / "out.csv").read_text().count(f",{LEVELS[1]},")) == (0, 300)
     assert megabytes < 200

@@ -1,9 +1,11 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.files.support import DIETER, workbook
-from tests.support import DIET, as_csv
+from tests.support import DIET, LEVEL, as_csv
 from weighpoint import WeighpointError
 from weighpoint.forms.units import FOOT, KILOGRAM, METRE, STONE, UNITS
 
@@ -84,8 +86,6 @@ def test_feet_and_inches_in_two_columns(score):
         ({"Height": 5, "Height unit": "ft", "weight_kg": 70}, "feet but no inches"),
         ({"Height": 175, "Weight (st)": 14, "Pounds": 7}, "stone but no pounds"),
         ({"Height": 175, "Weight (st)": 14, "Weight (lb)": ""}, "stone but no pounds"),
-        ({"Height": 175, "Weight": 203, "Unit": "lb"}, "the unit that Unit gives"),
-        ({"Height": 175, "Weight": 203, "wt_units": "Imperial"}, "the unit that wt_units gives"),
         *(({"Height": 175, "Weight": 203, "Weight unit": unit}, "no unit that we read") for unit in ("", "NA", "jin")),
         ({"Height": 175, "weight_kg": 92, "Weight unit": "lb"}, "one unit in its heading, and another"),
         ({"Height": "64 in", "Weight": 150}, "Needs its unit"),
@@ -107,6 +107,9 @@ def test_a_row_that_could_be_misread_fails_with_the_cause(score, cells, cause):
         ({"Height (ft)": 5, "Inches": 9, "Weight (lb)": 203}, {"Height (ft)": "Height", "Inches": "Height"}),
         ({"Height": 175.26, "Height (in)": 1, "Weight": 92, "Unit": "ICU"}, {}),
         ({"Height": 175.26, "Weight": 92, "Units": "kg/cm"}, {}),
+        ({"Height": 175.26, "Weight": 203, "Unit": "lb"}, {"Unit": "weight unit"}),
+        ({"Height": 175.26, "Peso": 203, "Peso unit": "lb"}, {"Peso": "Weight"}),
+        ({"Height (ft)": "5 ft", "Height (in)": "9 in", "Weight (st)": 14.0, "Weight (lb)": 7}, {}),
     ],
 )
 def test_units_that_leave_no_doubt(score, cells, columns):
@@ -119,6 +122,8 @@ def test_units_that_leave_no_doubt(score, cells, columns):
         ({"Height (in)": 64}, r"'Weight=weight \(lb\)' or --column 'Weight=weight \(kg\)'"),
         ({"Height (ft)": 5, "Height (in)": 4}, "Weight states no unit"),
         ({"Height": 64, "Height unit": "in"}, "Weight states no unit"),
+        ({"Height": 175, "Unit": "lb"}, "Unit names imperial units.*'Unit=weight unit'"),
+        ({"Height": 175, "wt_units": "Imperial"}, "wt_units names imperial units"),
         ({"Height": 175, "Weight (kg)": 92}, "both Weight"),
         ({"Height": 175, "Weight (lb)": 203}, "both Weight"),
     ],
@@ -131,9 +136,9 @@ def test_headings_that_put_a_bare_weight_in_doubt(score, cells, cause):
 @pytest.mark.parametrize("save", [workbook, lambda rows: "\n".join(map(",".join, rows))])
 def test_a_row_of_units_above_the_header_is_not_ignored(score, save):
     def table(*units):
-        return save([["Survey"], ["", *units], list(BODY), ["Male", "31", "180", "150"]])
+        return save([["Survey"], ["", *units], list(BODY), ["Male", "31", "180", "81"]])
 
-    assert score(table("years", "cm", "kg"))[0]["bmi"] == "46.3"
+    assert score(table("years", "cm", "kg"))[0]["bmi"] == "25.0"
     for units, cause in [(["years", "cm", "lb"], "Weight in pounds"), (["months"], "Age in months")]:
         with pytest.raises(WeighpointError, match=f"above the header gives {cause}"):
             score(table(*units))
@@ -175,3 +180,23 @@ def test_two_columns_for_one_answer_need_a_choice(score):
     with pytest.raises(WeighpointError, match=r"both Weight.*--column"):
         score(both)
     assert score(both, columns={"Weight (lb)": "Weight"})[0]["bmi"] == "19.6"
+
+
+@pytest.mark.parametrize("task", [LEVEL, DIET])
+@pytest.mark.parametrize("header", ["Sex,Age,height_cm,weight_kg", "Gender,age,Height,Weight"])
+def test_every_form_has_one_vocabulary_for_the_body(score, predictor, task, header):
+    [row] = score(f"{header},referral_reason\nfemale,34,163,88,weight_loss", task)
+    person = DIETER if task == DIET else {"Gender": "Female", "Age": 34, "Height": 1.63, "Weight": 88}
+    label, chance = list(predictor.predict(task, person).probabilities.items())[-1]
+    assert float(row[f"probability_{label}"]) == chance
+
+
+@pytest.mark.parametrize("save", [as_csv, lambda rows: json.dumps(rows[0])])
+def test_a_forms_own_name_outranks_the_others(score, save):
+    [row] = score(save([BODY | {"Age": 12, "Weight": 50, "Height": 1.5, "Sex": 2, "height_cm": 99}]))
+    assert (row["bmi"], row["Sex"], row["error"]) == ("22.2", "2", "")
+
+
+def test_a_bare_weight_on_the_diet_form_is_not_vouched_for_by_its_fields_name(score):
+    [row] = score("sex,age,Height,Weight,referral_reason\nf,34,5 ft 9 in,203,weight_loss", DIET)
+    assert "Needs its unit" in row["error"]

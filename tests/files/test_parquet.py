@@ -1,13 +1,15 @@
 import datetime
+import io
 import json
 from decimal import Decimal
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from tests.files.support import LEVELS, ROWS
-from tests.support import LEVEL, MAN, as_csv, run
+from tests.support import BIN, LEVEL, MAN, as_csv, run
 
 
 def test_columns_keep_their_types_and_values(score, tmp_path):
@@ -44,3 +46,39 @@ def test_without_the_extra_the_message_names_it():
     code = "import sys; sys.modules['pyarrow'] = None; from weighpoint.cli import main; main()"
     finished = run("python", "-c", code, "score", LEVEL, "-", input="PAR1\x15")
     assert (finished.returncode, "parquet extra" in finished.stderr) == (2, True)
+
+
+def saved(own, **options):
+    pq.write_table(pa.table(pa.Table.from_pylist(ROWS).to_pydict() | own), file := io.BytesIO(), **options)
+    return file.getvalue()
+
+
+def test_columns_that_only_pass_through_are_not_changed(score):
+    far = datetime.datetime(9999, 12, 31)
+    content = saved({"valid_to": [far, None]}, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert pq.read_table(score.into("out.parquet", content))["valid_to"].to_pylist() == [far, None]
+    assert score(content)[0]["valid_to"] == "9999-12-31 00:00:00"
+    risk = pd.Categorical(["high", "low"] * 600, ["low", "mid", "high"], ordered=True)
+    scored = pd.read_parquet(score.into("out.parquet", pd.DataFrame(ROWS * 600).assign(risk=risk).to_parquet()))
+    assert scored.risk.array.equals(risk)
+    assert list(scored.risk.cat.categories) == ["low", "mid", "high"]
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.parquet"])
+def test_nanoseconds_need_no_pandas(tmp_path, output):
+    (tmp_path / "in").write_bytes(saved({"loaded": (loaded := pa.array([1_123_456_789, None], pa.timestamp("ns")))}))
+    (tmp_path / "pandas.py").write_text("raise ImportError")
+    finished = run("python", "-m", "weighpoint", "score", LEVEL, "in", "-o", output, cwd=tmp_path)
+    assert finished.returncode == 0
+    if output == "out.csv":
+        assert ",1970-01-01 00:00:01.123456789," in (tmp_path / output).read_text()
+    else:
+        assert pq.read_table(tmp_path / output)["loaded"].chunk(0).equals(loaded)
+
+
+@pytest.mark.parametrize("rows", [2, 20_000])
+def test_a_full_disk_is_one_line_and_status_2(tmp_path, rows):
+    (tmp_path / "in").write_text(as_csv([ROWS[1] | {"note": f"{number}" * 200} for number in range(rows)]))
+    finished = run("sh", "-c", f"ulimit -f 2; {BIN}/weighpoint score {LEVEL} in -o out.parquet", cwd=tmp_path)
+    [line] = finished.stderr.splitlines()
+    assert (finished.returncode, "File too large" in line, (tmp_path / "out.parquet").exists()) == (2, True, False)

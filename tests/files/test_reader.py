@@ -56,8 +56,9 @@ def test_a_file_as_people_save_it(score, content):
         (gzip.compress(b"a" * 2**26), "Line 1 is longer"),
         (pd.DataFrame(ROWS).to_parquet()[:-9], "not Parquet"),
         (CLEAN.replace("name", "," * 16_384), "up to 16,384"),
+        (CLEAN + ",".join(['"' + "a\n" * 50_000 + '"'] * 11), "Line 4.*row is longer"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_an_unusable_file_names_the_cause(score, content, cause):
     with pytest.raises(WeighpointError, match=cause):
@@ -81,7 +82,7 @@ def test_real_files_as_they_were_saved(score, public_data):
         saved("spanish-headers.csv", columns=dict(pair.split("=") for pair in SPANISH.split())),
     ):
         assert outcomes(rows) == expected[: len(rows)]
-    with pytest.raises(WeighpointError, match=r"Gender, Age.*--column"):
+    with pytest.raises(WeighpointError, match=r"Age, Height.*--column"):
         saved("spanish-headers.csv")
     assert all(outcomes(saved("zero-one-flags.csv")))
     for row in saved("decimal-commas.csv"):

@@ -27,8 +27,15 @@ def test_cautions_are_given_by_code_and_in_words(score):
     meals = dict.fromkeys(["breakfast_time", "lunch_time", "dinner_time"], "skipped")
     [row] = score(as_csv([DIETER | meals | {"referral_reason": "weight_gain"}]), DIET)
     assert row["cautions"] == "skips_all_meals gain_with_obesity"
-    assert "all skipped" in row["cautions_detail"]
+    assert row["cautions_severity"] == "urgent advice"
+    assert "talk to a doctor" in row["cautions_detail"]
     assert row["unanswered"].startswith("education job ")
+
+
+def test_a_refused_row_has_its_cautions(score):
+    [row] = score(as_csv([DIETER | {"weight_kg": 35}]), DIET)
+    assert (row["prediction"], "not advised" in row["error"]) == ("", True)
+    assert (row["cautions"].split()[0], row["cautions_severity"].split()[0]) == ("severe_thinness", "urgent")
 
 
 class Span(Result):

@@ -5,12 +5,11 @@ import shutil
 
 import pytest
 
-from tests.files.support import DIETER
+from tests.files.support import DIETER, first_chunk
 from tests.support import DIET, RISK, YOUNG, as_csv, run
 from weighpoint import WeighpointError
-from weighpoint.files.columns import Columns
 from weighpoint.files.options import TableOptions
-from weighpoint.files.reader import open_table
+from weighpoint.files.wanted import Wanted
 from weighpoint.models.folders import BUNDLED
 from weighpoint.tasks.diet_adherence import DietAdherenceForm
 
@@ -40,11 +39,9 @@ def test_a_column_is_required_if_no_model_can_do_without_it(score):
     [as_csv([DIETER | {"hba1c": "5.6", "GLP": ""}]), json.dumps(DIETER | {"extra": {"HbA1c": "5.6"}, "GLP": None})],
 )
 def test_a_models_extras_are_plain_columns(tmp_path, content):
-    (tmp_path / "in").write_text(content)
-    columns = Columns(DietAdherenceForm, DIETER, options=TableOptions({"GLP": "on_GLP1"}), extras=["HbA1c", "on_GLP1"])
-    with open_table(tmp_path / "in", columns) as table:
-        [(_, row, _)] = table.rows
-        assert table.layout.answers(row)["extra"] == {"HbA1c": "5.6"}
+    wanted = Wanted(DietAdherenceForm, DIETER, options=TableOptions({"GLP": "on_GLP1"}), extras=["HbA1c", "on_GLP1"])
+    description, chunk = first_chunk(tmp_path, content, wanted)
+    assert description.answers(chunk)[0]["extra"] == {"HbA1c": "5.6"}
 
 
 def test_a_users_own_model_reads_its_extras_from_a_file(tmp_path):

@@ -1,5 +1,7 @@
 """A new task reaches every interface with no change to any."""
 
+import csv
+import io
 import json
 import sys
 
@@ -9,7 +11,7 @@ import pytest
 from scipy.special import softmax
 
 from tests.fhir.support import assess, fields, item, refusal, with_items
-from tests.support import Server, as_fhir
+from tests.support import Server, as_fhir, run
 from tests.tasks import toy
 from weighpoint import Predictor
 from weighpoint.card import Description
@@ -93,6 +95,16 @@ def test_through_fhir(serving):
     assert (reply["hours_short"], reply["last_night"]) == ([4], ["2026-01-07"])
     record = {"resourceType": "Bundle", "entry": [{"resource": {"resourceType": "Patient"}}]}
     assert "asks nothing" in refusal(serving, record, "sleep")
+
+
+def test_through_a_scored_file(models):
+    log = "Who,Date,Hours,Drink\na,2026-01-06,4,Coffee\nb,2026-01-05,9,\na,2026-01-05,2,\n"
+    scored = run(*COMMAND, "score", "sleep", "-", "--id", "who", "--models", models, input=log)
+    rows = csv.DictReader(io.StringIO(scored.stdout))
+    assert [(row["Who"], row["prediction"], float(row["hours_short"]), row["last_night"]) for row in rows] == [
+        ("a", "tired", 5, "2026-01-06"),
+        ("b", "rested", -1, "2026-01-05"),
+    ]
 
 
 def test_export_checks_every_output(tmp_path):

@@ -1,10 +1,8 @@
-"""FHIR's dates, which may be as vague as a year, and a person's age on one."""
+"""FHIR's dates, which may be as vague as a year."""
 
 import re
 from calendar import monthrange
 from datetime import UTC, date, datetime
-
-from weighpoint.tasks.growth import CDC
 
 _DATE_TIME = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d))?)?)?", re.ASCII)
 DAY = len("YYYY-MM-DD")
@@ -42,12 +40,3 @@ def span_of(text: str) -> tuple[date, date]:
 
 def today() -> date:
     return datetime.now(UTC).date()
-
-
-def age_on(day: date, born: date) -> float:
-    """An adult's in completed years, as people state it. A child's is exact, for the growth references."""
-    years = day.year - born.year - ((day.month, day.day) < (born.month, born.day))
-    if years >= CDC.until_age:
-        return years
-    # Never a whole number, which the forms read as the middle of that year; nor past a birthday that is yet to come.
-    return round(min(max((day - born).days / 365.25, years + 0.001), years + 0.999), 3)

@@ -11,12 +11,13 @@ from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.codes import HEIGHT, PREGNANCY, WEIGHT, Measure, is_narrowed, measure_of
 from weighpoint.fhir.datatypes import Entry, named
-from weighpoint.fhir.dates import age_on, day_of, span_of, today
+from weighpoint.fhir.dates import day_of, span_of, today
 from weighpoint.fhir.observations import Dated, Reading, counted, latest, nearest_day, up_to
 from weighpoint.fhir.patient import Patient, sex_of
 from weighpoint.fhir.pregnancy import is_pregnant
 from weighpoint.forms.questions import Question
 from weighpoint.tasks.diet_adherence import DietAdherenceForm
+from weighpoint.tasks.growth import age_on
 from weighpoint.tasks.levels import ADULT_AGE
 
 GROWING = timedelta(90)

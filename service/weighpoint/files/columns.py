@@ -1,241 +1,168 @@
-"""Which of a table's columns hold what we need."""
+"""The kinds of column, each of which turns its cells into answers."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
-from weighpoint.errors import UnusableFile, WeighpointError
-from weighpoint.files.headings import (
-    MIXED,
-    UNREAD,
-    is_bracketed,
-    measure_of,
-    names_measure,
-    spaced,
-    stated_unit,
-    units_column_for,
-    words_of,
-)
-from weighpoint.files.layout import Layout, Source
-from weighpoint.files.options import TableOptions
-from weighpoint.files.table import as_text
-from weighpoint.forms.form import Form
-from weighpoint.forms.questions import Clock, Number, Question, Stature
-from weighpoint.forms.spelling import plain
-from weighpoint.forms.units import CENTIMETRE, FOOT, INCH, KILOGRAM, METRE, Unit, find_unit
+from weighpoint.errors import FieldError
+from weighpoint.files.dates import readings
+from weighpoint.files.headings import MIXED
+from weighpoint.files.table import Chunk, as_text
+from weighpoint.forms.questions import Number
+from weighpoint.forms.spelling import UNANSWERED, plain
+from weighpoint.forms.units import Measurement, Unit, find_unit
+from weighpoint.tasks.growth import age_on
 
-MAX_COLUMNS = 16_384  # as many as Excel has
+PARTS = dict(MIXED)
+COUNTED_FROM_A_DAY = re.compile(r"(?:1900-01-01|0?1/0?1/1900|[01] days?,?)(?: (\d+:.*))?")
+"""A time past midnight, once it has left Excel for a CSV file or a data frame."""
 
 
-class Heading(NamedTuple):
-    """What a heading means."""
+class Unreadable(str):
+    """Stands for a cell that could be misread, and says why. No form takes it for an answer."""
 
-    name: str
-    unit: Unit | str | None = None
-    """Text, if it states one that we do not read."""
+    __slots__ = ()
+
+
+NO_UNIT = Unreadable("Has no unit that we read in its column of units.")
+TWO_UNITS = Unreadable("Has one unit in its heading, and another in its column of units.")
+NO_DATE = Unreadable("Must be a date such as 2026-01-31 or 31 Jan 2026, or one in the order of the rest of its column.")
+NO_AGE = Unreadable("Needs a date of birth, and a date of measurement that is later.")
+
+
+def with_its_cause(error: FieldError, answer: object) -> FieldError:
+    if not isinstance(answer, Unreadable):
+        return error
+    return {"pointer": error["pointer"], "detail": str(answer), "code": "unreadable"}
 
 
 @dataclass(frozen=True)
-class Columns:
-    """What to look for in a table: a form's questions, of which some are required, and further columns by heading."""
+class Column:
+    """One whose cells a form reads as they are."""
 
-    form: type[Form] | None
-    required: Sequence[str] = ()
-    further: Sequence[str] = ()
-    options: TableOptions = field(default_factory=TableOptions)
-    extras: Sequence[str] = ()
-    """A model's own predictors, which a table may have or lack."""
+    heading: str
+    position: int
+    codes: Mapping[str, str]
+    """Their answers, in plain spelling, with ours."""
 
-    def heading(self, heading: str) -> Heading | None:
-        if plain(heading) in self._renames:
-            return self._renames[plain(heading)]
-        found = self._recognise(heading)
-        return None if found and any(found.name == name for name, _ in self._renames.values()) else found
+    def read(self, chunk: Chunk) -> Sequence[Any]:
+        cells = chunk.columns[self.position]
+        if self.codes:
+            cells = [self.codes.get(plain(as_text(cell)), cell) for cell in cells]
+        return [None if cell == "" else cell for cell in cells] if "" in cells else cells
 
-    def missing(self, header: Iterable[str]) -> list[str]:
-        found = {meaning.name for meaning in map(self.heading, set(header)) if meaning}
-        return [name for name in (*self.required, *self.further) if name not in found]
 
-    def lacking(self, names: Iterable[str]) -> UnusableFile:
-        return UnusableFile(
-            f"The table lacks the columns {', '.join(names)}. "
-            f"If it has them under other headings, map each with {self.options.as_typed('THEIRS', 'OURS')}."
-        )
+class Times(Column):
+    def read(self, chunk: Chunk) -> Sequence[Any]:
+        cells = super().read(chunk)
+        found = map(COUNTED_FROM_A_DAY.fullmatch, map(str, cells))
+        return [(time[1] or "00:00") if time else cell for cell, time in zip(cells, found, strict=True)]
 
-    def locate(
-        self, header: Sequence[str], above: Iterable[Sequence[object]] = (), *, shows_pounds: bool = False
-    ) -> Layout:
-        """Raises `UnusableFile` unless it is plain where, and in what unit, everything that is needed stands."""
-        if len(header) > MAX_COLUMNS:
-            raise UnusableFile(f"The table has {len(header):,} columns, and may have up to {MAX_COLUMNS:,}.")
-        present = set(map(plain, header))
-        if absent := [theirs for theirs in self.options.columns if plain(theirs) not in present]:
-            raise UnusableFile(f"These headings are mapped, but the table lacks them: {', '.join(absent)}.")
-        if missing := self.missing(header):
-            raise self.lacking(missing)
-        found: defaultdict[str, dict[int, Unit | str | None]] = defaultdict(dict)
-        for position, heading in enumerate(header):
-            if meaning := self.heading(heading):
-                found[meaning.name][position] = meaning.unit
-        sources = {name: self._sources(name, units, header) for name, units in found.items()}
-        self._refuse_a_doubtful_weight(sources, header, shows_pounds)
-        layout = Layout(
-            sources,
-            [name for name in self._questions if name in found],
-            [name for name in self._extras if name in found],
-            self.further,
-            [name for name in (*self._questions, *self.extras) if name not in found],
-        )
-        for row in above:
-            self.refuse_a_row_of_units(layout, dict(enumerate(row)), "above")
-        return layout
 
-    def refuse_a_row_of_units(self, layout: Layout, row: Mapping[int, object], where: str) -> None:
-        """With `lb` above or under the heading `Weight`, the rows would be read as kilograms."""
-        for name in filter(layout.sources.__contains__, self._measures):
-            for source in layout.sources[name]:
-                text = as_text(row.get(source.position)).strip(" ()[]")
-                assumed = (METRE, CENTIMETRE) if isinstance(self._questions[name], Stature) else (self._unit_of(name),)
-                stated = find_unit(text) or find_unit(f"[{text}]")
-                if UNREAD.fullmatch(plain(text)) or stated not in (None, *([source.unit] if source.unit else assumed)):
-                    raise UnusableFile(
-                        f"A row {where} the header gives {name} in {stated.words if stated else text}. "
-                        "Put the unit in the heading, and remove that row."
-                    )
+@dataclass(frozen=True)
+class Amounts(Column):
+    """A bare number is converted from the unit that is stated for it. A cell with a unit of its own keeps that."""
+
+    question: Number
+    unit: Unit | None
+    """As its heading states it."""
+    units: Column | None = None
+    """The column that states it for each row."""
+    parts: Column | None = None
+    """The inches that go with its feet, or the pounds with its stones."""
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.unit or self.units)
+
+    @property
+    def _is_named_with_its_unit(self) -> bool:
+        """As `weight_kg` is, so that the form needs no conversion."""
+        name, symbol = self.question.name, self.unit and self.unit.symbol
+        return plain(self.heading) == name and name.endswith(f"_{symbol}") and not self.units
+
+    def read(self, chunk: Chunk) -> Sequence[Any]:
+        cells = super().read(chunk)
+        if self.is_bare or self._is_named_with_its_unit:
+            return cells
+        units = map(self._unit_of_row, self.units.read(chunk)) if self.units else [self.unit] * len(cells)
+        parts = self.parts.read(chunk) if self.parts else [None] * len(cells)
+        return list(map(self._convert, cells, units, parts))
 
     @cached_property
-    def _questions(self) -> dict[str, Question]:
-        return self.form.questions if self.form else {}
+    def _plain(self) -> Number:
+        """Reads just what the form reads, so that no spelling of a number escapes its unit, but assumes no unit."""
+        return Number("", self.question.unit, constraints=self.question.constraints)
 
-    @cached_property
-    def _extras(self) -> list[str]:
-        return [*self.extras, "extra"] if self.extras else []
+    def number(self, cell: object, unit: object = None) -> Any:
+        """A `Measurement` if the cell has a unit other than this. Raises `ValueError` if it is no number."""
+        if unit in PARTS or (self.parts and unit):
+            text = as_text(cell)
+            cell = text.removesuffix(typed) if find_unit(typed := text.lstrip("0123456789., ")) is unit else cell
+        return self._plain.read(cell)
 
-    @cached_property
-    def _by_heading(self) -> dict[str, str]:
-        return {plain(name): name for name in (*self._extras, *self.further)}
+    def _unit_of_row(self, cell: object) -> Unit | Unreadable:
+        unit = self.unit if plain(text := as_text(cell)) in UNANSWERED else find_unit(text)
+        return NO_UNIT if not unit else unit if self.unit in (None, unit) else TWO_UNITS
 
-    @cached_property
-    def _measures(self) -> dict[str, str]:
-        return {name: measure for name, question in self._questions.items() if (measure := measure_of(question))}
+    def _convert(self, cell: object, unit: Any, part: Any) -> object:
+        try:
+            amount = self.number(cell, unit)
+            if part is not None:
+                part = self.number(part, PARTS[self.unit or unit])
+                if amount is None:
+                    amount, unit, part = part, PARTS[self.unit or unit], None
+            if amount is None or (isinstance(amount, Measurement) and part is None):
+                return amount
+            if isinstance(unit, Unreadable):
+                return unit
+            if unit in PARTS and part is None:
+                return Unreadable(
+                    f"Gives {unit.words} but no {PARTS[unit].words}. Give those too, 0 if none, in the same cell "
+                    f"or in a column whose heading has ({PARTS[unit].symbol}) in place of ({unit.symbol})."
+                )
+            if part is not None:
+                fraction = part * PARTS[unit].size / unit.size
+                if amount % 1 or not 0 <= fraction < 0.9999 or type(amount) is not float or type(part) is not float:
+                    raise ValueError
+                amount += fraction
+            return Measurement(unit.convert(amount, self.question.unit))
+        except ValueError:
+            return Unreadable(self.question.allowed)
 
-    @cached_property
-    def _weight(self) -> str | None:
-        """The one question whose bare number may as well be in another unit: a height's would be out of bounds."""
-        return next((name for name in self._measures if self._unit_of(name) is KILOGRAM), None)
 
-    def _recognise(self, heading: str) -> Heading | None:
-        if name := self._by_heading.get(plain(heading)) or (self.form and self.form.wire_name(heading)):
-            return Heading(name, KILOGRAM if name == self._weight and plain(heading).endswith("_kg") else None)
-        for name, measure in self._measures.items():
-            if measure[:3] in plain(heading) and names_measure(heading, measure):
-                return Heading(name, stated_unit(heading, measure) or heading)
-        return Heading(name) if self.form and (name := self.form.wire_name(spaced(heading))) else None
+@dataclass(frozen=True)
+class Dates(Column):
+    order: str | None
+    """Without one, only a date that can be read in one way is read."""
 
-    @cached_property
-    def _renames(self) -> dict[str, Heading]:
-        return {plain(theirs): self._renamed(theirs, ours) for theirs, ours in self.options.columns.items()}
+    def read(self, chunk: Chunk) -> Sequence[Any]:
+        texts = list(map(as_text, super().read(chunk)))
+        days = {text: self._date(text) for text in set(texts)}
+        return list(map(days.get, texts))
 
-    def _renamed(self, theirs: str, ours: str) -> Heading:
-        """A heading's own unit holds. OURS gives one to a heading without, or, in brackets, to one that we misread."""
-        typed = self.options.as_typed(theirs, ours)
-        if not theirs or not (meant := self._recognise(ours)) or not self._takes(*meant):
-            raise WeighpointError(f"In {typed}, OURS must be a field of the form, or one with a unit that fits it.")
-        if plain(ours) == meant.name:  # `weight_kg` is the only name that the field has, so it vouches for no unit
-            meant = Heading(meant.name)
-        own = stated_unit(theirs, self._measures.get(meant.name, ""))
-        if not (unit := self._unit_of(meant.name)):  # so a word in its heading is no unit, but "(kg)" is
-            is_unit = meant.name in self._questions and isinstance(own, Unit) and is_bracketed(theirs)
-            return Heading(meant.name, own if is_unit else None)
-        if own is None or (not self._takes(meant.name, own) and is_bracketed(ours)):
-            return meant
-        if meant.unit not in (None, own, unit) and self._takes(meant.name, own):
-            raise WeighpointError(f"{typed} gives the column two different units.")
-        return Heading(meant.name, own)
+    def _date(self, text: str) -> date | Unreadable | None:
+        days = {day for order, day in readings(text).items() if self.order in (order, None)}
+        return days.pop() if len(days) == 1 else None if plain(text) in UNANSWERED else NO_DATE
 
-    def _unit_of(self, name: str) -> Unit | None:
-        question = self._questions.get(name)
-        return question.unit if isinstance(question, Number) else None
 
-    def _takes(self, name: str, unit: Unit | str | None) -> bool:
-        own = self._unit_of(name)
-        return unit is None or (isinstance(unit, Unit) and own is not None and unit.dimension == own.dimension)
+@dataclass(frozen=True)
+class Ages(Dates):
+    """From dates of birth."""
 
-    def _sources(self, name: str, units: dict[int, Unit | str | None], header: Sequence[str]) -> list[Source]:
-        """From the position and stated unit of each column that has this name."""
-        usable = {at: unit for at, unit in units.items() if not isinstance(unit, str) and self._takes(name, unit)}
-        mapped = [at for at in units if plain(header[at]) in self._renames]
-        if refused := [at for at in (mapped if usable else units) if at not in usable]:
-            raise self._wrong_unit(name, header[refused[0]])
-        exact = {at: unit for at, unit in usable.items() if self.form and self.form.wire_name(header[at])}
-        if exact and not mapped and (name != self._weight or any(exact.values())):  # `weight_kg` outranks `Weight (lb)`
-            usable = exact
-        values = self._values.get(name, self._values[None])
-        larger_first = sorted(usable, key=lambda at: -(unit.size if (unit := usable[at]) else 0))
-        if tuple(usable[at] for at in larger_first) in MIXED:
-            return [Source(at, usable[at], values=values) for at in larger_first]
-        (position, unit), *others = usable.items()
-        if others:
-            raise UnusableFile(
-                f"Columns {position + 1} and {others[0][0] + 1} are both {name}. Rename one, or choose with "
-                f"{self.options.as_typed('THEIRS', name)}."
-            )
-        question = self._questions.get(name)
-        unit_position = self._unit_column(name, header, position)
-        source = Source(position, unit, unit_position, values, isinstance(question, Clock))
-        if unit_position is None and name == self._weight and not unit:
-            others_units = [at for at, heading in enumerate(header) if units_column_for(heading) is not None]
-            return [replace(source, doubts={at: header[at] for at in others_units})]
-        if unit_position is None and unit and name.endswith(f"_{unit.symbol}") and not isinstance(question, Stature):
-            return [replace(source, unit=None)]  # the field's name says it, and a bare number is read sooner
-        return [source]
+    measured: Dates | None
+    as_of: date | None
+    """For a row with no date of measurement."""
 
-    def _unit_column(self, name: str, header: Sequence[str], position: int) -> int | None:
-        """The column, such as `weight_unit`, that gives each row's unit."""
-        if name not in self._measures:
-            return None
-        stems = (set(words_of(self._measures[name])), set(words_of(header[position])))
-        return next((at for at, heading in enumerate(header) if units_column_for(heading) in stems), None)
+    def read(self, chunk: Chunk) -> Sequence[Any]:
+        days = self.measured.read(chunk) if self.measured else [None] * len(chunk.lines)
+        return [_age(born, day or self.as_of) for born, day in zip(super().read(chunk), days, strict=True)]
 
-    def _refuse_a_doubtful_weight(
-        self, sources: Mapping[str, Sequence[Source]], header: Sequence[str], shows_pounds: bool
-    ) -> None:
-        """Whoever gives a height in inches, or formats some cells as pounds, may well give a weight in pounds."""
-        if not self._weight or self._weight not in sources:
-            return
-        weight = sources[self._weight][0]
-        heading = header[weight.position]
-        if weight.unit_position is not None:
-            return
-        meaning, in_kilograms = self.heading(heading), self.options.as_typed(heading, "weight (kg)")
-        is_bare, says_kilograms = meaning == Heading(self._weight), meaning == Heading(self._weight, KILOGRAM)
-        if shows_pounds and (is_bare or (says_kilograms and plain(heading) not in self._renames)):
-            raise UnusableFile(
-                f"A number format in the workbook shows pounds or stones, and {heading} would be read as kilograms. "
-                f"If that is right, give {in_kilograms}. If not, name the true unit in the heading, as in Weight (lb)."
-            )
-        heights = [each for name in sources if self._measures.get(name) == "height" for each in sources[name]]
-        if is_bare and any(each.unit in (FOOT, INCH) or each.unit_position is not None for each in heights):
-            raise UnusableFile(
-                f"The heading {heading} states no unit, and the heights may be in feet or inches. Give "
-                f"{self.options.as_typed(heading, 'weight (lb)')} or {in_kilograms}."
-            )
 
-    def _wrong_unit(self, name: str, heading: str) -> UnusableFile:
-        refusal = f"The heading {heading} states a unit that {name} cannot be given in."
-        if name not in self._measures:
-            return UnusableFile(refusal)
-        example = self.options.as_typed(heading, f"{self._measures[name]} (UNIT)")
-        return UnusableFile(f"{refusal} Convert the column, or name its true unit as we spell it: {example}.")
-
-    @cached_property
-    def _values(self) -> dict[str | None, dict[str, str]]:
-        """Their answers with ours: for the columns that have some of their own, and under `None` for the rest."""
-        values: defaultdict[str | None, dict[str, str]] = defaultdict(dict, {None: {}})
-        for theirs, ours in self.options.values.items():
-            heading, colon, answer = theirs.partition(":")
-            meaning = (self.heading(heading) or self._recognise(heading)) if colon else None
-            values[meaning.name if meaning else None][plain(answer if meaning else theirs)] = ours
-        return {name: values[None] | own for name, own in values.items()}
+def _age(born: object, day: object) -> object:
+    if not isinstance(born, date):
+        return born
+    return age_on(day, born) if isinstance(day, date) and day > born else NO_AGE

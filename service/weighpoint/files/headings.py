@@ -1,9 +1,8 @@
-"""The unit that a heading states: `Weight (lb)`, `weight_lb`, `WeightLbs`, `Your weight in pounds`."""
+"""What a heading says: its words, and a unit, as in `Weight (lb)`, `WeightLbs` or `Your weight in pounds`."""
 
 import re
 import unicodedata
 
-from weighpoint.forms.questions import Number, Question
 from weighpoint.forms.units import FOOT, INCH, POUND, STONE, Unit, find_unit
 
 MIXED = ((FOOT, INCH), (STONE, POUND))
@@ -11,14 +10,15 @@ MIXED = ((FOOT, INCH), (STONE, POUND))
 UNREAD = re.compile(r"mm|millimet\w+|mos?|mths?|months?|wks?|weeks?|days?|libras?|livres?|pulgadas?|meses|mois|jin")
 """Words that are plainly units, though not ones that a form reads."""
 
-_UNIT_WORDS = {"unit", "units", "uom"}
 _BRACKETED = re.compile(r"[(\[{]+([^()\[\]{}]*)[)\]}]*")
 _WORD = re.compile(r"\d*[^\W\d_]+|\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
-
-
-def words_of(heading: str) -> list[str]:
-    return _WORD.findall(spaced(heading).casefold())
+_UNITS = re.compile(r"(?:^|_)(?:units?|uom)(?:_?of_?measure(?:ment)?|_of)?(?:_|$)")
+_WHO = "patient|person|user|client|member|subject|participant|record|chart"
+_PERSON = re.compile(
+    rf"({_WHO}|pat|pt|study|medicalrecord|nhs)(id|uuid|mrn|no|nr|num|number|code|identifier)|hospital(no|number)"
+    rf"|({_WHO})(name)?|(id|uuid|mrn)(no|number)?|(full)?name|email(address)?"
+)
 
 
 def spaced(heading: str) -> str:
@@ -26,54 +26,53 @@ def spaced(heading: str) -> str:
     return _CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", heading))
 
 
-def units_column_for(heading: str) -> set[str] | None:
+def words_of(heading: str) -> list[str]:
+    return _WORD.findall(spaced(heading).casefold())
+
+
+def unbracketed(heading: str) -> str:
+    """Its words outside brackets, with underscores between."""
+    return "_".join(words_of(_BRACKETED.sub(" ", spaced(heading))))
+
+
+def bracketed(heading: str) -> list[str]:
+    return [text.strip() for text in _BRACKETED.findall(unicodedata.normalize("NFKC", heading)) if text.strip()]
+
+
+def names_a_person(heading: str) -> bool:
+    """Whether a column with this heading probably does."""
+    return bool(_PERSON.fullmatch("".join(words_of(heading))))
+
+
+def units_column_for(heading: str) -> str | None:
     """If it heads a column of units, the words that say of what: `weight` for `WeightUnitOfMeasure`."""
-    words = set(words_of(heading))
-    return (
-        words - _UNIT_WORDS - {"of", "measure", "ofmeasure", "measurement", "ofmeasurement"}
-        if words & _UNIT_WORDS
-        else None
-    )
-
-
-def is_bracketed(heading: str) -> bool:
-    return bool(_BRACKETED.search(unicodedata.normalize("NFKC", heading)))
-
-
-def measure_of(question: Question) -> str | None:
-    """What a question with a unit measures: `weight` for `weight_kg`."""
-    if not (isinstance(question, Number) and question.unit):
-        return None
-    return "_".join(words_of(question.name)).removesuffix(f"_{question.unit.symbol}")
+    rest, found = _UNITS.subn("", "_".join(words_of(heading)))
+    return rest if found else None
 
 
 def names_measure(heading: str, measure: str) -> bool:
     """Whether the heading is the measure, and then nothing but what stands for a unit."""
-    outside = "_".join(words_of(_BRACKETED.sub(" ", unicodedata.normalize("NFKC", heading))))
-    if not outside.startswith(measure):
+    if not (outside := unbracketed(heading)).startswith(measure):
         return False
-    if rest := outside.removeprefix(measure).strip("_"):
-        return bool(_as_unit(rest) or UNREAD.fullmatch(rest.removeprefix("in_")))
-    return is_bracketed(heading)
+    rest = outside.removeprefix(measure).strip("_")
+    return bool(as_unit(rest) or UNREAD.fullmatch(rest.removeprefix("in_")) if rest else bracketed(heading))
 
 
 def stated_unit(heading: str, measure: str) -> Unit | str | None:
     """Text, if what stands where a unit would is not one unit that we read."""
-    heading = unicodedata.normalize("NFKC", heading)
-    words = words_of(_BRACKETED.sub(" ", heading))
-    words = [word.removeprefix(measure) or word for word in words]  # weightlbs
-    brackets = [text.strip() for text in _BRACKETED.findall(heading) if text.strip()]
+    words = [word.removeprefix(measure) or word for word in unbracketed(heading).split("_")]  # weightlbs
+    brackets = bracketed(heading)
     # Before a heading's end, "in", "a" and their like are words.
     named = [word for word in words[:-1] if len(word) > 1 and word != "in"] + words[-1:]
     if unread := next(filter(UNREAD.fullmatch, named + words_of(" ".join(brackets))), None):
         return unread
-    units = [unit for text in named + brackets if (unit := _as_unit(text))]
+    units = [unit for text in named + brackets if (unit := as_unit(text))]
     if units:
         return _as_one(units) or " and ".join(unit.symbol for unit in units)
     return brackets[0] if brackets else None
 
 
-def _as_unit(text: str) -> Unit | None:
+def as_unit(text: str) -> Unit | None:
     """A whole phrase, such as `lbs.`, `in kg` or `ft/in`, or a UCUM code that has lost its brackets."""
     if unit := find_unit(text) or find_unit(f"[{text}]"):
         return unit

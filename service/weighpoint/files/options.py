@@ -4,9 +4,11 @@ import shlex
 from argparse import Namespace
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Self
 
 from weighpoint.errors import WeighpointError
+from weighpoint.files.dates import read_day
 
 
 @dataclass(frozen=True)
@@ -16,14 +18,21 @@ class TableOptions:
     values: Mapping[str, str] = field(default_factory=dict)
     """Their answer to ours. A key of `COLUMN:ANSWER` holds for that column alone."""
     encoding: str | None = None
+    date_format: str | None = None
+    as_of: date | None = None
 
     @classmethod
-    def from_arguments(cls, arguments: Namespace) -> Self:
-        return cls(_pairs("--column", arguments.column), _pairs("--value", arguments.value), arguments.encoding)
+    def from_arguments(cls, given: Namespace) -> Self:
+        columns, values = _pairs("--column", given.column), _pairs("--value", given.value)
+        return cls(columns, values, given.encoding, given.date_format, read_day(given.as_of) if given.as_of else None)
 
-    def as_typed(self, theirs: str, ours: str) -> str:
-        """How the user maps a heading, for a message."""
-        return f"--column {shlex.quote(f'{theirs}={ours}')}"
+    def mapping(self, columns: Mapping[str, str]) -> str:
+        """How the user maps these headings, for a message."""
+        return " ".join(self.option("column", f"{theirs}={ours}") for theirs, ours in columns.items())
+
+    def option(self, name: str, value: str) -> str:
+        """How the user gives an option, for a message."""
+        return f"--{name.replace('_', '-')} {shlex.quote(value)}"
 
 
 def _pairs(option: str, typed: Iterable[str]) -> dict[str, str]:

@@ -1,12 +1,12 @@
-"""Parquet, which needs the `parquet` extra."""
+"""Parquet, which needs the `parquet` extra. Its columns stay in Arrow unless they are read, or written as text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import datetime
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
 from weighpoint.errors import UnusableFile
-from weighpoint.files.columns import Columns
-from weighpoint.files.table import CELLS_PER_CHUNK, Row, Table, as_text
+from weighpoint.files.table import BYTES_PER_CELL, ROWS_PER_CHUNK, Cells, Chunk, Table, as_text, bounded
 
 try:
     import pyarrow as pa
@@ -14,9 +14,10 @@ try:
 except ModuleNotFoundError:
     raise UnusableFile('Parquet needs the parquet extra: pip install ".[parquet]"') from None
 
+ROWS_PER_READ = 32  # a file does not say how long its rows are, and one of 1 MiB may take a few bits there
 ROW_GROUP_BYTES = 16 * 2**20
 MAX_ARRAYS = 50_000  # in a wide table's short chunks, the arrays outweigh their cells
-ARROW_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
+ARROW_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_(), datetime.date: pa.date32()}
 
 
 @contextmanager
@@ -28,49 +29,81 @@ def _faults_named() -> Iterator[None]:
         raise UnusableFile(f"The file is not Parquet that can be read ({type(error).__name__}).") from None
 
 
-def read_parquet(file: IO[bytes], columns: Columns) -> Table:
+class ArrowCells:
+    def __init__(self, batch: pa.RecordBatch) -> None:
+        self.batch = batch
+
+    def __getitem__(self, position: int) -> Sequence[Any]:
+        column = self.batch.column(position)
+        with _faults_named():
+            if pa.types.is_timestamp(column.type) and column.type.unit == "ns":  # which Python's own cannot hold
+                try:
+                    column = column.cast(pa.timestamp("us", column.type.tz))
+                except pa.ArrowInvalid:
+                    column = column.cast(pa.string())
+            cells: list[Any] = column.to_pylist()
+        return cells
+
+
+def read_parquet(file: IO[bytes]) -> Table:
     with _faults_named():
-        parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**16)
+        # As nanoseconds, the INT96 timestamps of Spark and Hive would wrap round outside the years 1678 to 2261.
+        parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**16, coerce_int96_timestamp_unit="us")
         schema = parquet.schema_arrow
 
-    def rows() -> Iterator[Row]:
-        line = 0
-        with _faults_named():
-            for batch in parquet.iter_batches(max(1, CELLS_PER_CHUNK // len(schema)), use_threads=False):
-                for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                    yield (line := line + 1), cells, None
+    def size(batch: pa.RecordBatch) -> int:
+        return int(batch.get_total_buffer_size() + BYTES_PER_CELL * len(batch) * len(schema))
 
-    return Table(schema.names, columns.locate(schema.names), rows(), parquet.metadata.num_rows, schema=schema)
+    def chunks() -> Iterator[Chunk]:
+        line = 1
+        with _faults_named():
+            batches = parquet.iter_batches(ROWS_PER_READ, use_threads=False)
+            for batch in map(pa.concat_batches, bounded(batches, size, ROWS_PER_CHUNK // ROWS_PER_READ)):
+                yield Chunk(range(line, line := line + len(batch)), ArrowCells(batch))
+
+    return Table(schema.names, chunks, parquet.metadata.num_rows, schema=schema)
+
+
+def output_schema(names: list[str], theirs: pa.Schema | None, kept: Sequence[int], ours: Sequence[type]) -> pa.Schema:
+    """The user's columns keep their types if they came from Parquet, and are text otherwise."""
+    own = [theirs.field(position) if theirs else pa.field("", pa.string()) for position in kept]
+    fields = [*own, *(pa.field("", ARROW_TYPES[kind]) for kind in ours)]
+    # pandas finds its index by its metadata. Spark's lists the columns, and would hide ours.
+    pandas = theirs and len(kept) == len(theirs) and (theirs.metadata or {}).get(b"pandas")
+    return pa.schema(map(pa.Field.with_name, fields, names), {b"pandas": pandas} if pandas else None)
+
+
+def as_batch(schema: pa.Schema, own: Cells, added: Sequence[Sequence[Any]]) -> pa.RecordBatch:
+    if isinstance(own, ArrowCells):
+        return pa.record_batch([*own.batch.columns, *added], schema=schema)
+    columns = [
+        [None if cell is None else as_text(cell) for cell in own[at]] if kind == pa.string() else own[at]
+        for at, kind in enumerate(schema.types[: -len(added)])
+    ]
+    return pa.record_batch([*columns, *added], schema=schema)
 
 
 class ParquetWriter:
-    """The user's columns keep their types if they came from Parquet, and are text otherwise."""
+    """Gathers batches into row groups."""
 
-    def __init__(self, file: IO[bytes], theirs: list[str], typed: pa.Schema | None, ours: Mapping[str, type]) -> None:
-        types = [*(typed.types if typed else [pa.string()] * len(theirs)), *map(ARROW_TYPES.get, ours.values())]
-        # pandas finds its index by its metadata. Spark's lists the columns, and would hide ours.
-        metadata = {key: value for key, value in ((typed and typed.metadata) or {}).items() if key == b"pandas"}
-        self._schema = pa.schema(zip([*theirs, *ours], types, strict=True), metadata)
-        self._is_typed = typed is not None
-        self._writer = pq.ParquetWriter(file, self._schema)
+    def __init__(self, file: IO[bytes], schema: pa.Schema) -> None:
+        self._writer = pq.ParquetWriter(file, schema)
         self._waiting: list[pa.RecordBatch] = []
         self._waiting_bytes = 0
 
-    def write(self, own: Sequence[Sequence[Any]], added: Sequence[Sequence[Any]]) -> None:
-        if not self._is_typed:
-            own = [[None if cell is None else as_text(cell) for cell in column] for column in own]
-        self._waiting.append(batch := pa.record_batch([*own, *added], schema=self._schema))
+    def write(self, batch: pa.RecordBatch) -> None:
+        self._waiting.append(batch)
         self._waiting_bytes += batch.nbytes
         if self._waiting_bytes > ROW_GROUP_BYTES:
             self._flush()
-        elif len(self._waiting) * len(self._schema) > MAX_ARRAYS:
+        elif len(self._waiting) * batch.num_columns > MAX_ARRAYS:
             self._waiting = [pa.concat_batches(self._waiting)]
 
     def _flush(self) -> None:
-        if self._waiting:
-            self._writer.write_table(pa.Table.from_batches(self._waiting))
-        self._waiting, self._waiting_bytes = [], 0
+        waiting, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        if waiting:
+            self._writer.write_table(pa.Table.from_batches(waiting))
 
     def close(self) -> None:
-        self._flush()
-        self._writer.close()
+        with self._writer:
+            self._flush()

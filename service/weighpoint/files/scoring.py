@@ -1,43 +1,70 @@
 """Scoring a file, a chunk at a time."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from weighpoint.errors import UnusableFile
 from weighpoint.files.options import TableOptions
 from weighpoint.files.output import protect_input
 from weighpoint.files.reader import open_table
-from weighpoint.files.scorer import Scorer, columns_for
-from weighpoint.files.table import Row
+from weighpoint.files.scorer import Scorer, scorer_for, wanted_for
+from weighpoint.files.table import Chunk, Table
 from weighpoint.files.tally import Tally
+from weighpoint.files.workers import map_in_order
 from weighpoint.files.writer import open_writer
 from weighpoint.models.selection import Selection
 
 
-def score_file(selection: Selection, source: Path, output: Path | None, options: TableOptions) -> Tally:
+def score_file(
+    load: Callable[[], Selection],
+    source: Path,
+    output: Path | None,
+    options: TableOptions,
+    id_column: str | None = None,
+    workers: int = 1,
+) -> Tally:
+    """Models cannot be sent to a worker, so each calls `load` for its own."""
     protect_input(source, output)
-    with open_table(source, columns := columns_for(selection, options)) as table:
-        scorer = Scorer(selection, columns, table.layout)
-        tally = Tally(table, scorer.absent)
-        with open_writer(output, table, scorer.added.types) as write:
-            for rows in _with_progress(table.chunks(), table.lines):
-                lines, by_row, problems = zip(*rows, strict=True)
-                results = scorer.run(cells := list(zip(*by_row, strict=True)), problems)
-                write(cells, [*scorer.added.of(results).values()])
-                tally.count(lines, results)
+    wanted = wanted_for(selection := load(), options, id_column)
+    with open_table(source, wanted) as table:
+        scorer = scorer_for(selection, table, wanted)
+        tally = Tally(scorer.description, scorer.absent)
+        with open_writer(output, table, scorer.kept, scorer.types) as writer:
+            batches = scorer.batches(_with_progress(table))
+            results: Iterator[Any]
+            if workers == 1:
+                results = map(partial(_score, scorer, writer.encode), batches)
+            else:
+                prepare = partial(_prepare, load, type(scorer), (scorer.description, scorer.kept), writer.encode)
+                results = map_in_order(prepare, batches, workers)
+            for encoded, *counts in results:
+                writer.write(encoded)
+                tally.count(*counts)
             if not tally.scored + tally.failed:
                 raise UnusableFile("The file has a header and no rows.")
     return tally
 
 
-def _with_progress(chunked: Iterable[list[Row]], lines: int) -> Iterator[list[Row]]:
+def _prepare(load: Callable[[], Selection], kind: type[Scorer], rest: Any, encode: Any) -> Callable[[Any], Any]:
+    return partial(_score, kind(load(), *rest), encode)
+
+
+def _score(scorer: Scorer, encode: Callable[..., Any], batch: Any) -> Any:
+    own, added, errors = scorer.score(batch)
+    scored = added["error"].count(None)
+    return encode(own, [*added.values()]), scored, len(added["error"]) - scored, errors
+
+
+def _with_progress(table: Table) -> Iterator[Chunk]:
     if not sys.stderr.isatty():
-        yield from chunked
+        yield from table.chunks()
         return
     from tqdm import tqdm  # takes as long as scoring 1,000 rows
 
-    with tqdm(total=lines, unit=" rows", unit_scale=True, leave=False) as bar:
-        for chunk in chunked:
+    with tqdm(total=table.lines, unit=" rows", unit_scale=True, leave=False) as bar:
+        for chunk in table.chunks():
             yield chunk
-            bar.update(chunk[-1][0] - bar.n)
+            bar.update(chunk.lines[-1] - bar.n)

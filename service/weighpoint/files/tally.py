@@ -3,39 +3,37 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from weighpoint.files.table import Table
-from weighpoint.tasks.reply import Rejection, Reply
+from weighpoint.errors import FieldError
+from weighpoint.files.description import Description
 
 ERRORS_SHOWN = 5
 
 
 class Tally:
-    def __init__(self, table: Table, absent: Sequence[str]) -> None:
+    def __init__(self, description: Description, absent: Sequence[str]) -> None:
         self.scored = self.failed = 0
-        self._headings = {name: table.header[position] for name, position in table.layout.positions.items()}
-        self._absent, self._notes = absent, table.notes
-        self._errors: Counter[tuple[str | None, str]] = Counter()
+        self._description, self._absent = description, absent
+        self.errors: Counter[tuple[str | None, str]] = Counter()
         """By heading and code."""
         self._firsts: dict[tuple[str | None, str], tuple[int, str]] = {}
 
-    def count(self, lines: Sequence[int], results: Sequence[Reply | Rejection]) -> None:
-        failed = [(line, each.errors) for line, each in zip(lines, results, strict=True) if type(each) is Rejection]
-        self.failed += len(failed)
-        self.scored += len(lines) - len(failed)
-        for line, errors in failed:
-            for error in errors:
-                name = error["pointer"].rpartition("/")[2].replace("~1", "/").replace("~0", "~")
-                kind = self._headings.get(name), error["code"]
-                self._errors[kind] += 1
-                self._firsts.setdefault(kind, (line, error["detail"]))
+    def count(self, scored: int, failed: int, errors: Sequence[tuple[int, FieldError]]) -> None:
+        self.scored += scored
+        self.failed += failed
+        for line, error in errors:
+            name = error["pointer"].rpartition("/")[2].replace("~1", "/").replace("~0", "~")
+            column = self._description.columns.get(name)
+            self.errors[kind := (column.heading if column else None, error["code"])] += 1
+            self._firsts[kind] = min(self._firsts.get(kind, (line, error["detail"])), (line, error["detail"]))
 
     def __str__(self) -> str:
-        lines = [f"{self.scored:,} rows scored, {self.failed:,} failed{' (see the error column)' * bool(self.failed)}."]
-        for (heading, code), count in self._errors.most_common(ERRORS_SHOWN):
+        what, where = ("people", "error and bad_rows columns") if self._description.is_log else ("rows", "error column")
+        lines = [f"{self.scored:,} {what} scored, {self.failed:,} failed{f' (see the {where})' * bool(self.errors)}."]
+        for (heading, code), count in self.errors.most_common(ERRORS_SHOWN):
             line, detail = self._firsts[heading, code]
             lines.append(f"  {count:,}{f' in {heading}' if heading else ''}, from line {line}: {detail}")
-        if any(code == "invalid" for _, code in self._errors):
+        if any(code == "invalid" for _, code in self.errors):
             lines.append("If the file has words or codes of its own, map them with --value THEIRS=OURS.")
         if self._absent:
             lines.append(f"Counted as unanswered, for want of a column: {', '.join(self._absent)}.")
-        return "\n".join([*lines, *self._notes])
+        return "\n".join([*lines, *self._description.notes])

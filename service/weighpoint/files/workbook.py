@@ -8,14 +8,15 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from operator import itemgetter
 from typing import IO
 
 from pydantic_core import from_json
 
 from weighpoint.errors import UnusableFile
 from weighpoint.files import unpack_workbook
-from weighpoint.files.columns import Columns
-from weighpoint.files.table import HEADER_WITHIN, Row, Table, as_text
+from weighpoint.files.table import HEADER_WITHIN, Chunk, Row, Table, as_text, bounded, chunks_of
+from weighpoint.files.wanted import Wanted
 
 MAX_BYTES = 100 * 2**20  # a sheet is held in memory whole
 BASE_MEMORY = 300 * 2**20
@@ -25,24 +26,31 @@ TOO_LARGE = re.compile("memory allocation of|MemoryError|cells requested")
 
 
 @contextmanager
-def read_workbook(file: IO[bytes], columns: Columns) -> Iterator[Table]:
+def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Table]:
     with tempfile.TemporaryFile() as unpacked:
-        headers = {}
-        for name, offset in (sheets := _unpack(file, unpacked)).items():
-            if head := list(islice(_rows(unpacked, offset), HEADER_WITHIN)):
-                headers[name] = min((len(columns.missing(cells)), line, list(cells)) for line, cells, _ in head)
+
+        def head(name: str) -> list[Row]:
+            return next(bounded(_rows(unpacked, sheets[name]), itemgetter(3), HEADER_WITHIN), [])
+
+        sheets = _unpack(file, unpacked)
+        # For each sheet, how few columns a row near its top lacks, and that row's place.
+        headers = {
+            name: min((len(wanted.missing(row[1])), place) for place, row in enumerate(rows))
+            for name in sheets
+            if (rows := head(name))
+        }
         if not headers:
             raise UnusableFile("The workbook is empty.")
-        if len(complete := [name for name, (missing, _, _) in headers.items() if not missing]) > 1:
+        if len(complete := [name for name, (missing, _) in headers.items() if not missing]) > 1:
             raise UnusableFile(f"The sheets {', '.join(complete)} all hold the form. Save each as a file of its own.")
-        name, (_, start, header) = min(headers.items(), key=lambda sheet: sheet[1][0])
+        name, (_, place) = min(headers.items(), key=lambda sheet: sheet[1][0])
+        *above, header = (list(row[1]) for row in head(name)[: place + 1])
+
+        def chunks() -> Iterator[Chunk]:
+            return chunks_of(islice(_rows(unpacked, sheets[name]), place + 1, None))
+
         unpacked.seek(sheets[name])
-        lines = sum(1 for _ in unpacked)
-        above = [cells for line, cells, _ in islice(_rows(unpacked, sheets[name]), HEADER_WITHIN) if line < start]
-        rows = (row for row in _rows(unpacked, sheets[name]) if row[0] > start)
-        unpacked.seek(0)
-        layout = columns.locate(header, above, shows_pounds=from_json(unpacked.readline()))
-        yield Table(header, layout, rows, lines)
+        yield Table(header, chunks, sum(1 for _ in unpacked), above, hides_formats=True)
 
 
 def _unpack(file: IO[bytes], unpacked: IO[bytes]) -> dict[str, int]:
@@ -73,4 +81,4 @@ def _rows(unpacked: IO[bytes], offset: int) -> Iterator[Row]:
             return
         line, values = from_json(record)
         if "".join(cells := list(map(as_text, values))).strip():
-            yield line, cells, None
+            yield line, cells, None, len(record)

@@ -1,49 +1,58 @@
 """Writing a scored table, with nothing in it that a spreadsheet would run."""
 
+import csv
 import gzip
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, NamedTuple, cast
 
 from pydantic_core import to_json
 
 from weighpoint.errors import UnusableFile
 from weighpoint.files.output import whole_or_nothing
-from weighpoint.files.table import Column, Table, as_text
+from weighpoint.files.table import Cells, Table, as_text
 
 JSON_LINES = {".jsonl", ".ndjson", ".json"}
 OTHER_FORMATS = {".xlsx", ".xls", ".xlsm", ".ods", ".tsv", ".zip", ".bz2", ".xz", ".zst"}
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@](?!(?<=[+-])[0-9]+([.,][0-9]+)?\Z)")
-NEEDS_QUOTES = re.compile(r'[,"\r\n]')
-SIGNS = '=+-@\t\r\n,"'
-"""A cell with none of these matches neither pattern."""
+SIGNS = "=+-@\t\r"
+"""A column with none of these holds no formula."""
 
-Write = Callable[[Sequence[Column], Sequence[Column]], None]
-"""Takes the user's own columns, and ours to go beside them."""
+
+class Writer(NamedTuple):
+    encode: Callable[[Cells, Sequence[Sequence[Any]]], Any]
+    """Takes the user's own columns, and ours to go beside them. It may run in another process."""
+    write: Callable[[Any], object]
+    """Takes what `encode` gave."""
 
 
 @contextmanager
-def open_writer(path: Path | None, table: Table, ours: Mapping[str, type]) -> Iterator[Write]:
-    """In the format that the path's name gives."""
+def open_writer(path: Path | None, table: Table, kept: Sequence[int], ours: Mapping[str, type]) -> Iterator[Writer]:
+    """In the format that the path's name gives. `kept` are the positions of the table's columns that come out."""
     name = path.name.lower() if path else ""
     suffix = Path(name.removesuffix(".gz")).suffix
     if suffix in OTHER_FORMATS:
         raise UnusableFile(f"Cannot write {suffix}. Name the output .csv, .jsonl or .parquet.")
-    theirs = kept_apart(table.header, ours)
+    theirs = kept_apart([table.header[position] for position in kept], ours)
+    keys = [*_distinct(theirs), *ours]
     with ExitStack() as stack:
         file = stack.enter_context(whole_or_nothing(path))
         if name.endswith(".gz"):
             file = cast(IO[bytes], stack.enter_context(gzip.GzipFile("", "wb", 6, file)))
         if suffix == ".parquet":
-            from weighpoint.files.parquet import ParquetWriter
+            from weighpoint.files.parquet import ParquetWriter, as_batch, output_schema
 
-            yield stack.enter_context(closing(ParquetWriter(file, _distinct(theirs), table.schema, ours))).write
+            schema = output_schema(keys, table.schema, kept, [*ours.values()])
+            yield Writer(partial(as_batch, schema), stack.enter_context(closing(ParquetWriter(file, schema))).write)
         elif suffix in JSON_LINES:
-            yield _json_lines(file, [*_distinct(theirs), *ours])
+            yield Writer(partial(_as_json_lines, keys), file.writelines)
         else:
-            yield _csv(file, [*theirs, *ours])
+            file.write(_as_csv(len(keys), [[heading] for heading in (*theirs, *ours)], []))
+            yield Writer(partial(_as_csv, len(theirs)), file.write)
 
 
 def kept_apart(theirs: Sequence[str], ours: Iterable[str], key: Callable[[str], str] = str) -> list[str]:
@@ -69,42 +78,25 @@ def _unused(name: str, taken: set[str]) -> str:
     return name
 
 
-def _field(text: str) -> str:
-    """As CSV has it, and with nothing that a spreadsheet would run."""
-    if FORMULA.match(text):
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
-
-
-def _own_fields(column: Column) -> Iterable[str]:
+def _as_inert_text(column: Sequence[Any]) -> Sequence[str]:
     try:
-        text = "".join(column)
+        joined = "".join(column)
     except TypeError:
-        return _own_fields(list(map(as_text, column)))
-    return map(_field, column) if any(sign in text for sign in SIGNS) else column
+        return _as_inert_text(list(map(as_text, column)))
+    if not any(sign in joined for sign in SIGNS):
+        return column
+    return ["'" + text if FORMULA.match(text) else text for text in column]
 
 
-def _added_fields(column: Column) -> Iterable[str]:
-    """Most of them repeat a few values."""
-    fields = {cell: to_json(cell).decode() if type(cell) is float else _field(str(cell)) for cell in set(column)}
-    return map((fields | {None: ""}).__getitem__, column)
+def _as_csv(width: int, own: Cells, added: Sequence[Sequence[Any]]) -> bytes:
+    """Of our own columns, only the text of a user's card could be a formula."""
+    columns = [_as_inert_text(own[position]) for position in range(width)]
+    columns += [_as_inert_text(column) if str in set(map(type, column)) else column for column in added]
+    csv.writer(text := io.StringIO()).writerows(zip(*columns, strict=True))
+    return text.getvalue().encode()
 
 
-def _csv(file: IO[bytes], header: list[str]) -> Write:
-    """By column, since one search of a whole column spares one of each cell. `csv.writer` takes twice as long."""
-
-    def write(own: Sequence[Column], added: Sequence[Column]) -> None:
-        rows = zip(*map(_own_fields, own), *map(_added_fields, added), strict=True)
-        file.write("\r\n".join([*map(",".join, rows), ""]).encode())
-
-    write([[heading] for heading in header], [])
-    return write
-
-
-def _json_lines(file: IO[bytes], keys: list[str]) -> Write:
-    def write(own: Sequence[Column], added: Sequence[Column]) -> None:
-        for cells in zip(*own, *added, strict=True):
-            record = dict(zip(keys, cells, strict=True))
-            file.write(to_json(record, inf_nan_mode="strings", bytes_mode="hex", fallback=as_text) + b"\n")
-
-    return write
+def _as_json_lines(keys: list[str], own: Cells, added: Sequence[Sequence[Any]]) -> list[bytes]:
+    rows = zip(*(own[position] for position in range(len(keys) - len(added))), *added, strict=True)
+    records = (dict(zip(keys, row, strict=True)) for row in rows)
+    return [to_json(record, inf_nan_mode="strings", bytes_mode="hex", fallback=as_text) + b"\n" for record in records]

@@ -17,7 +17,7 @@ from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from weighpoint.errors import FieldError, field_error
 from weighpoint.forms.spelling import LONGEST_ANSWER, NO, UNANSWERED, YES, plain, spelling_of
-from weighpoint.forms.units import CENTIMETRE, KILOGRAM, METRE, Unit, read_measurement
+from weighpoint.forms.units import CENTIMETRE, KILOGRAM, METRE, Measurement, Unit, read_measurement
 
 SKIPPED = "skipped"
 
@@ -210,6 +210,10 @@ class Number(Question):
         # A lax float would take `true` for 1 and 8_0 for 80, and a strict one would still take NumPy's `True`.
         digits = core_schema.chain_schema([core_schema.str_schema(pattern=r"^[0-9]+(\.[0-9]+)?$"), declared])
         return core_schema.tagged_union_schema({float: declared, int: declared, str: digits}, type)
+
+    def read(self, answer: object) -> object:
+        """A `Measurement` has been converted already, from the unit that a table states."""
+        return answer if isinstance(answer, Measurement) else super().read(answer)
 
     def error(self, answer: object) -> FieldError:
         with suppress(PydanticCustomError):

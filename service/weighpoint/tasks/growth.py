@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect
 from collections.abc import Mapping, Sequence
+from datetime import date
 from importlib.resources import files
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -142,3 +143,12 @@ def typical_body(sex: str, age: float, z: float = 0) -> tuple[float, float]:
     """The metres and kilograms of a child of median height, with this BMI-for-age."""
     metres = round(HEIGHT_FOR_AGE(sex, exact_age(age)).median / 100, 2)
     return metres, round(WHO.chart(sex, exact_age(age)).at(z) * metres**2, 1)
+
+
+def age_on(day: date, born: date) -> float:
+    """An adult's in completed years, as people state it. A child's is exact, for the growth references."""
+    years = day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+    if years >= CDC.until_age:
+        return years
+    # Never a whole number, which the forms read as the middle of that year; nor past a birthday that is yet to come.
+    return round(min(max((day - born).days / 365.25, years + 0.001), years + 0.999), 3)

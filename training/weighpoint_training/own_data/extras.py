@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from weighpoint.errors import UnusableFile, WeighpointError
+from weighpoint.files.headings import names_a_person
 from weighpoint.files.table import as_text
 from weighpoint.forms.extras import MAX_EXTRAS, Extensible, Extra
 from weighpoint.forms.form import MAX_NAME
@@ -21,11 +22,6 @@ FEWEST_IN_A_CATEGORY = 5
 """A card lists the categories, and a rarer one is a slip, or a remark that could identify someone."""
 MARGIN = 3
 """How many times the span of its deciles a number may lie outside them. Beyond that is a slip, or another unit."""
-_WHO = "patient|person|user|client|member|subject|participant|record|chart"
-_NAMES_A_PERSON = re.compile(
-    rf"({_WHO}|pat|pt|study|medicalrecord|nhs)(id|uuid|mrn|no|nr|num|number|code|identifier)|hospital(no|number)"
-    rf"|({_WHO})(name)?|(id|uuid|mrn)(no|number)?|(full)?name|email(address)?"
-)
 _NUMBER = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+(e[+-]?[0-9]+)?")
 
 
@@ -39,7 +35,7 @@ def check_names(task: Task[Any], names: Sequence[str], reserved: Sequence[str]) 
     for name in names:
         if plain(name) in taken or task.form.wire_name(name):
             raise WeighpointError(f"--extra {name} is already a factor, an extra, the label or the id.")
-        if _NAMES_A_PERSON.fullmatch(re.sub(r"[\W_]", "", plain(name))):
+        if names_a_person(name):
             raise WeighpointError(f"--extra {name} seems to name the person: give it to --id, or else rename it.")
         if "=" in name or not 0 < len(name.strip()) <= MAX_NAME:
             raise WeighpointError(f"An extra's name has up to {MAX_NAME} characters, and no =. See --column.")

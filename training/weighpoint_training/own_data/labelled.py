@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from weighpoint.errors import InvalidAnswers, UnusableFile, WeighpointError
-from weighpoint.files.columns import Columns
+from weighpoint.files.columns import with_its_cause
+from weighpoint.files.description import describe
 from weighpoint.files.reader import open_table
 from weighpoint.files.table import as_text
+from weighpoint.files.wanted import Wanted
 from weighpoint.forms.extras import Extra, extras_form
 from weighpoint.forms.form import Form
 from weighpoint.forms.spelling import NO, UNANSWERED, YES, plain
@@ -81,14 +83,16 @@ def read_labelled(
 
 def _read_table(file: OwnFile, task: Task[Any], others: list[str]) -> tuple[list[_Row], dict[str, str], list[str]]:
     """The rows, the file's own heading for each column that is read, and notes for the user."""
-    with open_table(file.path, Columns(task.form, task.form.required(), others, file.options)) as table:
-        layout, notes = table.layout, [*table.notes]
-        headings = {name: table.header[place] for name, place in layout.positions.items()}
-        unused = [heading for heading in table.header if heading and heading not in headings.values()]
-        rows = [
-            _Row(line, problem, layout.answers(cells), layout.further(cells)) for line, cells, problem in table.rows
-        ]
-    if absent := [name for name in layout.absent if task.form.questions[name].is_factor]:
+    wanted, rows = Wanted(task.form, task.form.required(), others, file.options), []
+    with open_table(file.path, wanted) as table:
+        description = describe(table, wanted)
+        for chunk in table.chunks():
+            cells = zip(*(description.columns[name].read(chunk) for name in others), strict=True)
+            for at, (answers, own) in enumerate(zip(description.answers(chunk), cells, strict=True)):
+                rows.append(_Row(chunk.lines[at], chunk.problems.get(at), answers, dict(zip(others, own, strict=True))))
+    headings, notes = {name: column.heading for name, column in description.columns.items()}, [*description.notes]
+    unused = [heading for heading in table.header if heading and heading not in headings.values()]
+    if absent := [name for name in description.absent if task.form.questions[name].is_factor]:
         notes.append(f"Questions without a column, left unanswered (see --column): {', '.join(absent)}.")
     if unused:
         notes.append(f"Columns not used as predictors (see fit --extra): {', '.join(unused)}.")
@@ -141,7 +145,8 @@ class _Reader:
             except InvalidAnswers as invalid:
                 if not faults and all(error["code"] == "not_covered" for error in invalid.errors):
                     raise
-                faults.append(str(invalid))
+                errors = [with_its_cause(error, answers.get(error["pointer"][2:])) for error in invalid.errors]
+                faults.append(str(InvalidAnswers(errors)))
         if faults:
             raise UnusableFile(" ".join(faults))
         form, checked = parts

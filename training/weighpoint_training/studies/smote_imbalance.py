@@ -15,9 +15,10 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
 from weighpoint.errors import UnusableFile
-from weighpoint.files.columns import Columns
+from weighpoint.files.description import describe
 from weighpoint.files.reader import open_table
 from weighpoint.files.table import as_text
+from weighpoint.files.wanted import Wanted
 from weighpoint.forms.spelling import UNANSWERED, plain
 from weighpoint_training import report
 from weighpoint_training.data import survey
@@ -35,15 +36,16 @@ MIN_PER_CLASS, MAX_CATEGORIES = 10, 30
 
 def _any_table(path: Path, target: str) -> Sample:
     """The rarer class is the positive one. Text with many values, such as names, is left out."""
-    columns = Columns(None, further=[target])
-    with open_table(path, columns) as table:
-        cells = {}
-        for line, row, problem in table.rows:
-            cells[line] = [plain(as_text(cell)) for cell in row]
-            if problem or not cells[line][table.layout.positions[target]]:
-                raise UnusableFile(f"line {line}: {problem or f'{target} is empty.'}")
-    frame = pd.DataFrame(cells.values(), columns=range(len(table.header)))
-    outcome = frame.pop(table.layout.positions[target])
+    wanted, rows = Wanted(None, others=[target]), []
+    with open_table(path, wanted) as table:
+        position = describe(table, wanted).columns[target].position
+        for lines, columns, problems in table.chunks():
+            for place, row in enumerate(zip(*(columns[at] for at in range(len(table.header))), strict=True)):
+                rows.append([plain(as_text(cell)) for cell in row])
+                if place in problems or not rows[-1][position]:
+                    raise UnusableFile(f"line {lines[place]}: {problems.get(place, f'{target} is empty.')}")
+    frame = pd.DataFrame(rows, columns=range(len(table.header)))
+    outcome = frame.pop(position)
     counts = outcome.value_counts()
     if len(counts) != 2 or counts.min() < MIN_PER_CLASS:
         raise UnusableFile(f"{target} must hold two classes, with at least {MIN_PER_CLASS} rows of each.")

@@ -1,0 +1,116 @@
+"""Refusing a table whose bare numbers may not be in the units that a form assumes."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from weighpoint.errors import UnusableFile
+from weighpoint.files.columns import Amounts, Column
+from weighpoint.files.headings import UNREAD, as_unit, units_column_for, words_of
+from weighpoint.files.table import Table, as_text
+from weighpoint.files.wanted import Wanted
+from weighpoint.forms.questions import Number, Question, Stature
+from weighpoint.forms.spelling import plain
+from weighpoint.forms.units import CENTIMETRE, FOOT, INCH, KILOGRAM, METRE, POUND, STONE, YEAR
+from weighpoint.tasks import levels
+
+ROWS_LOOKED_AT = 1000
+FEWEST_ROWS = 5
+"""Of fewer people, most may well have obesity of type III."""
+INCHES = (36, 90)
+"""Heights that are possible in inches, and in neither metres nor centimetres."""
+_IMPERIAL = re.compile(r"imperial|lbs?|pounds?|st|stones?|oz|ounces?")
+
+
+def check_units(table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> list[str]:
+    """Raises `UnusableFile`, with the option that settles the matter. Returns notes of what could not be checked."""
+    amounts = {name: column for name, column in columns.items() if isinstance(column, Amounts)}
+    _refuse_a_row_of_units(table, amounts)
+    weights = {name: each for name, each in amounts.items() if each.is_bare and each.question.unit is KILOGRAM}
+    height, weight = (amounts.get(wanted.question_called(name) or "") for name in ("height", "weight"))
+    if height and height.is_bare and _looks_like_inches(table, height):
+        fix = {height.heading: "height (in)"}
+        fix |= {column.heading: f"{wanted.measures[name]} (lb)" for name, column in weights.items()}
+        raise UnusableFile(
+            f"The heights look like inches{', and the weights like pounds' * bool(weights)}. If they are, give "
+            f"{wanted.options.mapping(fix)}. If heights and weights are swapped, correct the headings."
+        )
+    for name, column in weights.items():
+        reason = _imperial_elsewhere(table, wanted, amounts, name)
+        if not reason and column is weight and height and _mostly_type_three(table, wanted, columns):
+            reason = "as kilograms, most of these people would have obesity of type III"
+        if reason:
+            fixes = (wanted.options.mapping({column.heading: f"{wanted.measures[name]} ({u})"}) for u in ("lb", "kg"))
+            raise UnusableFile(f"The heading {column.heading} states no unit, and {reason}. Give {' or '.join(fixes)}.")
+    if weight and weight.is_bare and not height:
+        return [f"The heading {weight.heading} states no unit, so its bare numbers were read as kilograms."]
+    return []
+
+
+def _top(table: Table, *columns: Column | None) -> Iterator[tuple[Any, ...]]:
+    """The first rows' answers."""
+    chunks = ([each.read(chunk) if each else [None] * len(chunk.lines) for each in columns] for chunk in table.chunks())
+    return islice((row for cells in chunks for row in zip(*cells, strict=True)), ROWS_LOOKED_AT)
+
+
+def _mostly_type_three(table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> bool:
+    """Read as kilograms, the pounds of almost anybody give that level. Rows that would fail anyway have no say."""
+    names = [wanted.question_called(name) or "" for name in ("sex", "age", "height", "weight")]
+    questions = list(map(wanted.questions.get, names))
+    rows, verdicts = list(_top(table, *map(columns.get, names))), []
+    for row in rows:
+        with suppress(ValueError):
+            sex, age, height, weight = map(_answer, questions, row)
+            if height and type(weight) is float:  # and so not a `Measurement`, which had a unit of its own
+                metres = wanted.units[names[2]].convert(height, METRE)
+                bmi = levels.band_bmi(sex, age, metres, weight) if sex and age else levels.bmi(metres, weight)
+                verdicts.append(levels.level_of(bmi) == "Obesity_Type_III")
+    return sum(verdicts) > len(verdicts) / 2 and (len(rows) >= FEWEST_ROWS or table.hides_formats)
+
+
+def _answer(question: Question | None, cell: object) -> Any:
+    """Raises `ValueError` unless the question takes it."""
+    answer: Any = question and question.read(cell)
+    if isinstance(question, Number) and answer is not None and not question.low <= answer <= question.high:
+        raise ValueError
+    return answer
+
+
+def _looks_like_inches(table: Table, height: Amounts) -> bool:
+    verdicts = []
+    for [cell] in _top(table, height):
+        with suppress(ValueError):
+            if (number := height.number(cell)) is not None:
+                verdicts.append(type(number) is float and INCHES[0] <= number < INCHES[1])
+    return sum(verdicts) > max(len(verdicts) / 2, 1)  # one alone is that row's fault
+
+
+def _imperial_elsewhere(table: Table, wanted: Wanted, amounts: Mapping[str, Amounts], name: str) -> str | None:
+    """These signs hold however few the rows are, and where only some of them are in pounds."""
+    for other in amounts.values():
+        if other.unit in (FOOT, INCH, POUND, STONE) or (other.units and other.question.unit is not YEAR):
+            return f"{other.heading} may be in imperial units"
+    for position, heading in enumerate(table.header):
+        words = (word for text in table.texts(position) for word in words_of(text))
+        if units_column_for(heading) is not None and any(map(_IMPERIAL.fullmatch, words)):
+            fix = wanted.options.mapping({heading: f"{wanted.measures[name]} unit"})
+            return f"the column {heading} names imperial units (if it gives each row's, say so with {fix})"
+    return None
+
+
+def _refuse_a_row_of_units(table: Table, amounts: Mapping[str, Amounts]) -> None:
+    """With `lb` above or under the heading `Weight`, or `months` with `Age`, the rows would be misread."""
+    top = next(table.chunks(), None)
+    for name, column in amounts.items():
+        at, question = column.position, column.question
+        assumed = [METRE, CENTIMETRE] if isinstance(question, Stature) else [question.unit]
+        cells = [("above", row[at]) for row in table.above if at < len(row)]
+        for where, cell in [*cells, ("under", top and top.columns[at][0])]:
+            stated = as_unit(text := as_text(cell).strip(" ()[]"))
+            if UNREAD.fullmatch(plain(text)) or stated not in (None, *([column.unit] if column.unit else assumed)):
+                raise UnusableFile(
+                    f"A row {where} the header gives {name} in {stated.words if stated else text}. "
+                    "Put the unit in the heading, and remove that row."
+                )
