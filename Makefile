@@ -19,7 +19,7 @@ lint: .venv/dev.installed
 	$(BIN)/lint-imports --no-cache
 
 models: .venv/dev.installed
-	for task in obesity-level diet-adherence obesity-risk obesity-forecast; do \
+	for task in obesity-level diet-adherence obesity-risk obesity-forecast diet-progress; do \
 		$(BIN)/weighpoint-train fit $$task --out artifacts/weighpoint_models || exit; done
 
 studies: .venv/dev.installed

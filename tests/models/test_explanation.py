@@ -14,7 +14,8 @@ def test_contributions_add_up(predictor, task, model):
         explanation = reply.explanation
         total = explanation.baseline.probability + sum(explanation.contributions.values())
         assert total == pytest.approx(reply.probabilities[explanation.label], abs=1e-5)
-        assert explanation.contributions.keys() == TASKS[task].form.questions.keys() - {"cut_offs", "pregnant"}
+        credited = TASKS[task].encode.columns if task == "diet-progress" else TASKS[task].form.questions
+        assert explanation.contributions.keys() == {*credited} - {"cut_offs", "pregnant"}
         assert (explanation.attention is not None) == (model == "abilstm")
 
 

@@ -1,4 +1,4 @@
-"""Real dieters, weighed at the start of a trial and six months on. Training takes only each trial's rate.
+"""Real dieters, weighed at the start of a trial, six months on and twelve months on.
 
 FIT: Solbrig et al. (2018), doi 10.5281/zenodo.1120364, CC BY 4.0.
 MyPlate: McCarthy et al. (2023), doi 10.7910/DVN/JO6OG9, CC0.
@@ -14,7 +14,14 @@ from weighpoint_training.data.sample import LABEL, accepted
 from weighpoint_training.data.sources import public_table
 
 FIT_URL = "https://zenodo.org/records/1120364/files/blind_data.csv"
-FIT_COLUMNS = {"gender": "sex", "age ": "age", "height": "height_m", "kg1": "weight_kg", "kg2": "later_kg"}
+FIT_COLUMNS = {
+    "gender": "sex",
+    "age ": "age",
+    "height": "height_m",
+    "kg1": "weight_kg",
+    "kg2": "later_kg",
+    "kg3": "last_kg",
+}
 MYPLATE_URL = "https://dataverse.harvard.edu/api/access/datafile/7077226"
 MYPLATE_COLUMNS = {
     "ssexx1": "sex",
@@ -22,6 +29,7 @@ MYPLATE_COLUMNS = {
     "height_measuredx1": "height_cm",
     "weight_measuredx1": "weight_kg",
     "weight_measuredx2": "later_kg",
+    "weight_measuredx3": "last_kg",
 }
 
 

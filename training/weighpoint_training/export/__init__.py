@@ -17,6 +17,7 @@ from weighpoint_training.export.graphs import tidy
 from weighpoint_training.export.lstm import pack_rows, strip_glue
 from weighpoint_training.export.meals import add_meals
 from weighpoint_training.export.misreport import surround
+from weighpoint_training.export.tracing import OPSET, traced
 from weighpoint_training.models.base import Estimator, WritesItsGraph
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import ImportanceScaler
@@ -26,7 +27,6 @@ from weighpoint_training.models.misreport import Misreport
 from weighpoint_training.models.recalibration import Recalibration
 from weighpoint_training.models.robust import RobustRange
 
-OPSET = 18
 TOLERANCE = 1e-4
 
 for scaler, convert in ((ImportanceScaler, convert_sklearn_scaler), (RobustRange, convert_sklearn_min_max_scaler)):
@@ -105,12 +105,7 @@ def recalibrated(exported: bytes, line: Recalibration, is_event: Matrix, rows: M
 
 
 def _from_keras(network: Estimator, width: int) -> onnx.ModelProto:
-    import tensorflow as tf
-    import tf2onnx
-
-    signature = [tf.TensorSpec((None, width), tf.float32, name="features")]
-    forward = tf.function(lambda features: network.model_(features, training=False))
-    model: onnx.ModelProto = tf2onnx.convert.from_function(forward, signature, opset=OPSET)[0]
+    model = traced(lambda features, _: network.model_(features, training=False), width)
     if "lstm" in network.architecture and any(node.op_type == "Loop" for node in model.graph.node):
         raise ExportError("tf2onnx made a slow Loop of an LSTM, not a fused node.")
     strip_glue(model.graph)

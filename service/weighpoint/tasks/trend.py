@@ -1,0 +1,52 @@
+"""The trend through a diet's weigh-ins, by a Kalman filter on the percentage lost and its pace.
+
+Like BMI, it describes the answers and is the same under every model. Its constants are chosen, and not fitted.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+NOISE = 0.7**2
+"""The variance of a day's weight about its trend, near that of the daily weights of Krone et al. (2020)."""
+DRIFT, PACE_DRIFT = 0.15, 0.007
+"""The variances that a week adds to the loss and to its pace. They make the pace that of the last five weeks or so."""
+FIRST_PACE = 0.7**2
+SURPRISING = 0.5
+"""Standard deviations. What lies beyond is discounted as far as it could be noise, until the next weigh-in agrees."""
+RECENT_WEEKS = 8
+
+
+class Trend(NamedTuple):
+    lost: dict[int, float]
+    """On each day of a weigh-in, as a percentage of the starting weight."""
+    pace: float
+    """Percent a week, at the last."""
+    weeks_weighed: float
+    """About how many of the recent weeks have a weigh-in, which says how much the pace rests on."""
+
+
+def trend_of(kilograms: Mapping[int, float]) -> Trend:
+    """From the weight on each day, in order. The first is the starting weight."""
+    (last_day, start), *later = kilograms.items()
+    lost = pace = weeks_weighed = unconfirmed = 0.0
+    variance, covariance, pace_variance = NOISE, 0.0, FIRST_PACE
+    by_day = {last_day: lost}
+    for day, kg in later:
+        weeks, last_day = (day - last_day) / 7, day
+        weeks_weighed = weeks_weighed * math.exp(-weeks / RECENT_WEEKS) + min(weeks, 1)
+        lost += pace * weeks
+        variance += weeks * (DRIFT + 2 * covariance + weeks * (pace_variance + weeks * PACE_DRIFT / 3))
+        covariance += weeks * (pace_variance + weeks * PACE_DRIFT / 2)
+        pace_variance += weeks * PACE_DRIFT
+
+        total, surprise = variance + NOISE, 100 * (1 - kg / start) - lost
+        usual = SURPRISING * math.sqrt(total)
+        doubted = surprise - min(max(surprise, min(unconfirmed, 0) - usual), max(unconfirmed, 0) + usual)
+        believed = surprise - doubted * min(2 * NOISE / total, 1)
+        by_day[day] = lost = lost + believed * variance / total
+        pace += believed * covariance / total
+        pace_variance -= covariance * covariance / total
+        variance, covariance = variance * NOISE / total, covariance * NOISE / total
+        unconfirmed = surprise - min(max(surprise, -usual), usual)
+    return Trend(by_day, pace, weeks_weighed)

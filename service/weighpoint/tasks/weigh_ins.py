@@ -1,0 +1,77 @@
+"""Which weigh-ins cannot be one person's. Days are ordinals, and changes are log ratios, in which 0.01 is about 1%."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+LIGHTEST_KG, HEAVIEST_KG = 8, 625
+WITHIN_A_DAY = 0.035
+"""The most that food, water and clothes change a weight by."""
+LARGEST_STEP = 0.25
+"""A sudden change up to this is believed if it lasts. Pounds for kilograms are 0.79."""
+DAYS_TO_OUTWEIGH_A_STEP = 2.5
+RIVAL = 0.75
+"""Beside another run of weigh-ins that is this share as long, neither is plainly the person's."""
+LOOK_BACK = 64
+
+
+class _Point(NamedTuple):
+    day: int
+    log_kg: float
+    place: int
+
+
+def left_out(days: Sequence[int], kilograms: Sequence[float]) -> list[int]:
+    """The places of typos, other units and other people. Raises `ValueError` if it cannot tell which they are."""
+    points = sorted(
+        _Point(day, math.log(kg), place)
+        for place, (day, kg) in enumerate(zip(days, kilograms, strict=True))
+        if LIGHTEST_KG <= kg <= HEAVIEST_KG
+    )
+    if not points:
+        raise ValueError(f"Must have a weight from {LIGHTEST_KG} to {HEAVIEST_KG} kg.")
+    if any(_cost(*pair) for pair in pairwise(points)):
+        points = _the_persons(points)
+    return sorted({*range(len(days))} - {point.place for point in points})
+
+
+def _the_persons(points: list[_Point]) -> list[_Point]:
+    worth = {day: 1 / count for day, count in Counter(point.day for point in points).items()}
+    run, length = _longest_run(points, worth)
+    if (others := sorted({*points} - {*run})) and _longest_run(others, worth)[1] >= RIVAL * length:
+        raise ValueError("Has weights too far apart to be one person's, and nothing shows which are right.")
+    return run
+
+
+def _cost(earlier: _Point, later: _Point) -> float:
+    """Of believing that one followed the other, in days of weigh-ins."""
+    days, change = later.day - earlier.day, abs(later.log_kg - earlier.log_kg)
+    # A crash diet's pace, which slows so that half a year allows a third of the weight.
+    possible = WITHIN_A_DAY + min(0.0025 * days, 0.03 * math.sqrt(days))
+    if change <= possible:
+        return 0
+    return min(change / possible - 0.5, DAYS_TO_OUTWEIGH_A_STEP) if days and change <= LARGEST_STEP else math.inf
+
+
+def _longest_run(points: list[_Point], worth: dict[int, float]) -> tuple[list[_Point], float]:
+    """The weigh-ins that cover the most days, less the cost of their sudden steps."""
+    lengths: list[float] = []
+    previous: list[int | None] = []
+    leaders: list[int] = []  # up to each point, the end of the longest run
+    for at, point in enumerate(points):
+        length, link = 0.0, None
+        for earlier in [*range(at - 1, max(at - LOOK_BACK, -1), -1), *leaders[-LOOK_BACK:][:1]]:
+            if lengths[leaders[earlier]] <= length:
+                break
+            if (extended := lengths[earlier] - _cost(points[earlier], point)) > length:
+                length, link = extended, earlier
+        lengths.append(length + worth[point.day])
+        previous.append(link)
+        leaders.append(leaders[-1] if leaders and lengths[leaders[-1]] >= lengths[at] else at)
+    run, end = [], leaders[-1] if leaders else None
+    while end is not None:
+        run.append(points[end])
+        end = previous[end]
+    return run[::-1], lengths[leaders[-1]]
