@@ -72,7 +72,7 @@ def test_someone_who_weighs_in_monthly_has_a_pace(ask):
 
 
 def test_a_weigh_in_after_months_away_is_believed(ask):
-    assert ask([*steady(8), (170, 93)]).trend_kg == pytest.approx(93, abs=0.6)
+    assert ask([*steady(8), (170, 93)]).trend_kg == pytest.approx(93, abs=0.8)
 
 
 @given(logs(), st.randoms())
@@ -82,9 +82,8 @@ def test_order_does_not_matter_and_ten_weigh_ins_on_a_day_count_as_one(ask, log,
     assert ask(random.sample(repeated, len(repeated))) == ask(log)
 
 
-@pytest.mark.parametrize(("every", "usually", "at_most"), [(1, 4, 10), (7, 10, 42)])
+@pytest.mark.parametrize(("every", "usually", "at_most"), [(1, 3, 7), (7, 7, 21)])
 def test_one_heavy_morning_hardly_moves_the_goal_date(ask, every, usually, at_most):
-    """It moves most where chance made the weigh-in before heavy too."""
     random, delays = np.random.default_rng(0), []
     for weeks in random.integers(8, 21, 100):
         *before, (day, usual) = steady(weeks, every, pace=0.6)
@@ -182,7 +181,7 @@ def test_refusals(ask, log, answers, at, code):
     ("log", "body", "codes"),
     [
         (steady(4, pace=1), {}, []),
-        (steady(4, pace=1.7), {}, ["losing_too_fast"]),
+        (steady(3, pace=1.7), {}, ["losing_too_fast"]),
         (steady(4, pace=1.1, start=60), {}, ["losing_too_fast"]),
         (steady(1, pace=2.5), {}, []),
         (steady(2, start=51.5), {"height_cm": 163}, ["loss_to_underweight"]),

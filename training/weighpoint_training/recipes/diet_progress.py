@@ -101,7 +101,8 @@ def fit(model: str | None) -> Iterator[Candidate]:
             "That the usual loss comes mostly in the first ten weeks was set to agree with the published AUCs of "
             f"Thomas et al. (2015), which are {', '.join(map(str, THOMAS.values()))}. That is a fit, and no test.",
             "How soon a person's own pace is believed, how it fades, and how much silence adds are our assumptions.",
-            "The size of a day's noise is from the daily weights of Krone et al. (2020), on which it is also tested.",
+            "The daily weights of Krone et al. (2020) are no blind test: the size of a day's noise comes from them, "
+            "and their figures were in view while the trend was tuned on simulated logs.",
             "It learned from those who came back to be weighed, so it is too hopeful for people who have left.",
             "It knows nothing of medicines or surgery for weight loss, and projects no pace above 1% a week.",
             ASSOCIATIONS,
