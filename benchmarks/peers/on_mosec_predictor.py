@@ -1,4 +1,4 @@
-"""What a user would build from the two manuals: mosec's own JSON handling around the public `Predictor`."""
+"""What a user would build from the two manuals: mosec around the public `Predictor`."""
 
 import os
 
@@ -13,7 +13,10 @@ class Level(Worker):
         self.predictor = weighpoint.Predictor()
 
     def forward(self, data):
-        return [reply.model_dump() for reply in self.predictor.predict_many("obesity-level", data)]
+        return self.predictor.predict_many("obesity-level", data)
+
+    def serialize(self, data):
+        return data.model_dump_json().encode()
 
 
 if __name__ == "__main__":

@@ -13,5 +13,5 @@ def client():
 
 @pytest.fixture(scope="session")
 def impatient():
-    with Server(request_seconds=1) as running:
+    with Server(request_seconds=0.5) as running:
         yield running

@@ -65,14 +65,14 @@ def read_slowly(connection):
     with connection, HTTPResponse(connection) as response:
         response.begin()
         start = b""
-        for _ in range(40):  # 100 KB a second, for twice the server's patience
+        for _ in range(20):  # 100 KB a second, so that TCP shows no progress for over a second at a time
             start += response.read(10_000)
             time.sleep(0.1)
         return len(json.loads(start + response.read())["results"])
 
 
 def test_slow_readers_get_whole_replies_and_hold_nobody_up():
-    with Server(request_seconds=2) as server, ThreadPoolExecutor() as pool:
+    with Server(request_seconds=0.5) as server, ThreadPoolExecutor() as pool:
         readers = [server.connect() for _ in range(2)]
         for reader in readers:
             reader.sendall(batch_request(LONG_REPLY))
@@ -95,7 +95,7 @@ def test_a_reply_that_is_not_read_is_cut_and_not_counted_as_a_200(impatient):
     before = metric(impatient.http, "requests_total", route=BATCH, status="499")
     with impatient.connect() as connection:
         connection.sendall(batch_request([{}] * 5000))
-        until(lambda: metric(impatient.http, "requests_total", route=BATCH, status="499") == before + 1, 10)
+        until(lambda: metric(impatient.http, "requests_total", route=BATCH, status="499") == before + 1)
 
 
 @pytest.mark.parametrize(("size", "query", "pipelined"), [(10_000, "", 1), (100, "?explain=true", 3)])

@@ -2,6 +2,7 @@ import json
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, suppress
 
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from tests.server.support import BODY, ONE, head, load, nginx, status_of
-from tests.support import LEVEL, MAN, ROOT, Server, free_port, until
+from tests.support import LEVEL, MAN, ROOT, Server, free_port, run, until
 from weighpoint.models.folders import BUNDLED
 
 
@@ -24,6 +25,14 @@ def test_sigterm_fails_readiness_finishes_and_exits_0(workers):
         in_flight.sendall(BODY)
         assert status_of(in_flight) == 200
         assert server.process.wait(30) == 0
+
+
+def test_a_failure_at_start_up_is_logged_whole():
+    code = "from weighpoint import cli; from weighpoint.server import process; process.prepare = int; cli.main()"
+    finished = run(sys.executable, "-c", code, "serve", "--port", 0)
+    assert finished.returncode == 3
+    [failure] = [each for each in map(json.loads, finished.stderr.splitlines()) if "Traceback" in each["message"]]
+    assert "TypeError: int() argument must be" in failure["message"]
 
 
 def test_sighup_loads_good_models_and_keeps_them_over_bad(own_models):

@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
+import psutil
 import pytest
 
 from tests.server.support import (
@@ -27,6 +28,7 @@ from tests.support import (
     PATIENT,
     Server,
     free_port,
+    until,
 )
 
 
@@ -133,7 +135,7 @@ def test_a_stray_line_end_is_no_request(impatient):
             connection.sendall(head(len(BODY)) + BODY)
             assert status_of(connection) == 200
             connection.sendall(b"\r\n")
-            time.sleep(1.3)
+            time.sleep(0.7)
 
 
 def test_a_pipelined_request_is_not_blamed_for_its_wait():
@@ -166,7 +168,36 @@ def test_pipelining_and_leaving_logs_no_failure(server):
 def test_a_pipeline_has_a_limit(server):
     with server.connect() as connection:
         connection.sendall(b"GET /health/live HTTP/1.1\r\n\r\n" * 100)
-        assert statuses(connection) == [200] * 64
+        assert statuses(connection) == [200] * 16
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        head(len(BODY)) + BODY,
+        b"GET /models/diet-adherence/anga HTTP/1.1\r\n\r\n",
+        head(0, header="a:b\r\n" * 4000 + "c:d"),
+    ],
+    ids=["forms", "long replies", "many headers"],
+)
+def test_a_thousand_pipelines_that_are_never_read_take_bounded_memory(sent):
+    allow_many_files()
+    with Server() as server, ExitStack() as stack:
+        connections = [stack.enter_context(server.connect()) for _ in range(1000)]
+        for connection in connections:
+            connection.sendall((sent * 64)[:32_000])
+        assert all(connection.recv(1, socket.MSG_PEEK) for connection in connections)
+        process = psutil.Process(server.process.pid)
+        until(lambda: process.cpu_percent(0.2) < 10)
+        assert server.peak_megabytes < 300
+
+
+@pytest.mark.parametrize("query", ["", "?explain=true"], ids=["fast path", "app"])
+@pytest.mark.parametrize(("count", "status"), [(100, 200), (101, 431)])
+def test_headers_have_a_limit_in_number(server, query, count, status):
+    with server.connect() as connection:
+        connection.sendall(head(len(BODY), ONE + query, "\r\n".join(["a: b"] * (count - 1))) + BODY)
+        assert status_of(connection) == status
 
 
 def test_a_storm_of_a_thousand_connections():

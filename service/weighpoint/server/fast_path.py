@@ -8,13 +8,14 @@ from time import perf_counter
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
-from starlette.datastructures import Headers
-from starlette.types import Message
+from starlette.requests import empty_receive
+from starlette.types import Message, Receive, Scope, Send
 
 from weighpoint.server.batcher import Batcher, BodyOrError
 from weighpoint.server.middleware import CORS
 from weighpoint.server.problems import CLIENT_LEFT, problem_response
 from weighpoint.server.protocol import LimitedProtocol
+from weighpoint.server.settings import MAX_HEADERS
 
 MAX_BYTES = 16 * 2**10
 UNUSUAL = {b"expect", b"upgrade", b"content-encoding"}
@@ -31,12 +32,16 @@ async def prepare(app: FastAPI) -> dict[bytes | None, bytes]:
         service.fast_routes.clear()
     added = dict.fromkeys([None, b"*", *map(str.encode, service.settings.origins)], b"")
 
+    async def empty_reply(_scope: Scope, _receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "headers": []})
+
     async def note(message: Message) -> None:
         added[origin] = b"".join(b"%s: %s\r\n" % header for header in message["headers"])
 
+    cors = CORSMiddleware(empty_reply, service.settings.origins, **CORS)
     for origin in added if service.settings.origins else ():
-        request = Headers(raw=[(b"origin", origin)] if origin else [])
-        await CORSMiddleware(app, service.settings.origins, **CORS).send({"type": "http.response.start"}, note, request)
+        request = {"type": "http", "method": "POST", "headers": [(b"origin", origin)] if origin else []}
+        await cors(request, empty_receive, note)
     return added
 
 
@@ -60,6 +65,7 @@ class FastPathProtocol(LimitedProtocol):
             and self._counted
             and self._head_bytes <= MAX_BYTES
             and int(fields.get(b"content-length", 0)) <= MAX_BYTES
+            and len(self.headers) <= MAX_HEADERS
             and UNUSUAL.isdisjoint(fields)
             and not (self._unanswered or self.flow.write_paused)
             and service.in_flight < service.settings.max_in_flight

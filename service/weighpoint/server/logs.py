@@ -10,6 +10,9 @@ logger = logging.getLogger("weighpoint")
 
 
 class JsonFormatter(logging.Formatter):
+    starting_up = False
+    """Until the first request there is no answer that a message could quote, so a failure is logged whole."""
+
     def format(self, record: logging.LogRecord) -> str:
         entry: dict[str, Any] = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -17,7 +20,9 @@ class JsonFormatter(logging.Formatter):
             # asyncio adds the repr of callbacks and their arguments on later lines.
             "message": record.getMessage().partition("\n")[0] if record.name != "asyncio" else "Event loop fault",
         }
-        if record.exc_info and (error := record.exc_info[1]):
+        if self.starting_up:
+            entry["message"] = super().format(record)
+        elif record.exc_info and (error := record.exc_info[1]):
             # Its type and place only: an exception's message can quote an answer.
             entry["exception"] = type(error).__name__
             entry["traceback"] = [

@@ -64,6 +64,7 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 def _prepare_process() -> None:
+    logs.JsonFormatter.starting_up = True
     # uvicorn raises SIGTERM again once it has drained, which would otherwise make the status 143.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if sys.platform != "win32":
@@ -101,7 +102,9 @@ def _served_app(settings: Settings) -> FastAPI:
         gc.freeze()
         gc.set_threshold(20_000)
         async with app_lifespan(app):
-            yield {"service": service, "cors": await prepare(app)}  # uvicorn hands this to each connection
+            cors = await prepare(app)
+            logs.JsonFormatter.starting_up = False
+            yield {"service": service, "cors": cors}  # uvicorn hands this to each connection
         reloader.cancel()
 
     app.router.lifespan_context = lifespan

@@ -12,9 +12,16 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from weighpoint.server import metrics
 from weighpoint.server.problems import problem_response
 from weighpoint.server.service import Service
-from weighpoint.server.settings import MAX_BATCH_BYTES, MAX_HEADER_BYTES, MAX_PIPELINED, SMALL_BODY_BYTES
+from weighpoint.server.settings import (
+    MAX_BATCH_BYTES,
+    MAX_HEADER_BYTES,
+    MAX_HEADERS,
+    MAX_PIPELINED,
+    REPLY_PATIENCE,
+    SMALL_BODY_BYTES,
+)
 
-LARGE_HEADERS = f"The headers must be at most {MAX_HEADER_BYTES:,} bytes."
+LARGE_HEADERS = f"The headers must be at most {MAX_HEADERS} in number, and {MAX_HEADER_BYTES:,} bytes."
 
 
 class LingeringTransport:
@@ -57,8 +64,10 @@ class LimitedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(LingeringTransport(transport))  # type: ignore[arg-type]
+        transport.set_write_buffer_limits(0)  # once the socket's own buffer is full, make no more replies
         self._service: Service = self.app_state["service"]
         self._unanswered: list[RequestResponseCycle] = []
+        self.headers = []
         self._requests = self._head_bytes = self._body_bytes = 0
         self._last_reply: bytes | None = None  # once set, no more is read
         self._watch()
@@ -83,7 +92,8 @@ class LimitedProtocol(HttpToolsProtocol):
         if progress != before or (self._answering and not unsent):
             since = now
         self._timer: asyncio.TimerHandle = self.loop.call_later(min(seconds / 10, 1), self._watch, progress, since)
-        if now - since > (seconds if unsent or sending else self.timeout_keep_alive):
+        patience = REPLY_PATIENCE * seconds if unsent else seconds if sending else self.timeout_keep_alive
+        if now - since > patience:
             if sending and not unsent and self._last_reply is None:
                 self._refuse(408, f"A request must be sent within {seconds:g} seconds for each 64 KiB.")
             else:
@@ -102,8 +112,9 @@ class LimitedProtocol(HttpToolsProtocol):
             self._refuse(400, "The request is not valid HTTP/1.1.")
         except httptools.HttpParserUpgrade as upgrade:
             self._decline_upgrade(data[upgrade.args[0] :])
-        if self._head_bytes > MAX_HEADER_BYTES:
+        if self._head_bytes > MAX_HEADER_BYTES or len(self.headers) > MAX_HEADERS:
             self._refuse(431, LARGE_HEADERS)
+            del self.headers[MAX_HEADERS:]
 
     def _decline_upgrade(self, rest: bytes) -> None:
         """Java's HttpClient offers HTTP/2 by default, and the parser then skips the body. Read it again without."""
@@ -120,7 +131,7 @@ class LimitedProtocol(HttpToolsProtocol):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        if len(b"".join(chain([self.url], *self.headers))) > MAX_HEADER_BYTES:
+        if len(self.headers) > MAX_HEADERS or len(b"".join(chain([self.url], *self.headers))) > MAX_HEADER_BYTES:
             self._refuse(431, LARGE_HEADERS)
         if len(self._unanswered) >= MAX_PIPELINED:
             self._end(b"")
@@ -154,7 +165,10 @@ class LimitedProtocol(HttpToolsProtocol):
         return True
 
     def _probe(self, delay: float) -> None:
-        """A peer that has left looks like one that has only finished sending, until a write to it fails."""
+        """A peer that has left looks like one that has only finished sending, until a write to it fails.
+
+        Without this, clients that time out and retry would keep the queue full of batches that nobody waits for.
+        """
         if self._answering and not self.transport.is_closing():
             if not self._unanswered[0].response_started:
                 self.transport.write_ahead()

@@ -18,7 +18,10 @@ MAX_REPLY_BYTES = 32 * 2**20
 MAX_BUFFERED_BYTES = 48 * 2**20  # of large bodies and their replies, all together
 MAX_BATCH_ITEMS = 10_000
 MAX_EXPLAINED_ITEMS = 100
-MAX_PIPELINED = 64
+MAX_HEADERS = 100  # parsed, a short one takes twenty times its bytes
+MAX_PIPELINED = 16
+# TCP shows a client's reading only in steps of about 128 KiB, so a reply is given longer than a request.
+REPLY_PATIENCE = 9
 KEEP_ALIVE_SECONDS = 75  # longer than a proxy's usual 60, so that the proxy closes first
 COMMENT = re.compile(r"(^|\s)#.*")
 

@@ -10,12 +10,20 @@ from weighpoint_training.data import sources
 ERROR_PAGE = "<!DOCTYPE html><html><body>This page has moved.</body></html>" * 50
 
 
+class Publisher(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.headers["User-Agent"].startswith("python-requests"):  # as Zenodo does
+            self.send_error(403)
+        else:
+            super().do_GET()
+
+
 @pytest.fixture
 def published(tmp_path, monkeypatch):
     """The folder that a local publisher serves, with an empty cache beside it."""
     folder = tmp_path / "published"
     folder.mkdir()
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as publisher:
+    with HTTPServer(("127.0.0.1", 0), partial(Publisher, directory=folder)) as publisher:
         threading.Thread(target=publisher.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setattr(sources, "SURVEY_URL", f"http://127.0.0.1:{publisher.server_port}/survey.zip")
         monkeypatch.setattr(sources, "NHANES_URL", f"http://127.0.0.1:{publisher.server_port}/{{name}}")

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import pooch
 
+from weighpoint import __version__
 from weighpoint.errors import WeighpointError
 
 SURVEY_FILE = "ObesityDataSet_raw_and_data_sinthetic.csv"
@@ -19,6 +20,7 @@ SURVEY_URL = (
     "estimation+of+obesity+levels+based+on+eating+habits+and+physical+condition.zip"
 )
 NHANES_URL = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public/{year}/DataFiles/{name}"
+USER_AGENT = f"weighpoint/{__version__}"  # Zenodo refuses the default one, and asks a client to name itself
 FIRST_YEARS = dict(zip("EFGHIJ", range(2007, 2018, 2), strict=True))
 
 Reader = Callable[[Path], pd.DataFrame]
@@ -50,7 +52,7 @@ def _download(url: str, path: Path, read: Reader) -> pd.DataFrame:
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         try:
-            pooch.HTTPDownloader(timeout=60)(url, draft, None)
+            pooch.HTTPDownloader(timeout=60, headers={"User-Agent": USER_AGENT})(url, draft, None)
         except OSError as error:
             raise MissingData(f"Cannot download {url} ({error}). {advice}") from None
         try:
