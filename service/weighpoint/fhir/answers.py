@@ -1,7 +1,10 @@
 """A form's answers, as they are gathered from a response and a record."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+
+from pydantic_core import PydanticCustomError
 
 from weighpoint.errors import FieldError, InvalidAnswers, field_error, pointer_to
 from weighpoint.forms.form import MAX_FIELDS, Form
@@ -21,6 +24,12 @@ class Answers:
 
     def is_open(self, question: Question) -> bool:
         return question.name not in self.given and pointer_to(question.name) not in self.faults
+
+    def understood(self, question: Question) -> object:
+        """Its answer in standard form. One that cannot be read is none here, and the form reports it."""
+        with suppress(PydanticCustomError):
+            return question.read(self.given.get(question.name))
+        return None
 
     def refuse(self, name: str, detail: str, code: str = "invalid") -> None:
         """Any answer that it had is dropped, so that no caution rests on it."""

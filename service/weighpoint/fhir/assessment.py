@@ -1,14 +1,15 @@
 """A reply as a RiskAssessment. Its fields are taken as they come, so a new task needs nothing here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from weighpoint.fhir.about import About
-from weighpoint.fhir.datatypes import UCUM, CodeableConcept, Extension, Quantity
+from weighpoint.fhir.datatypes import UCUM, CodeableConcept, Extension, Period, Quantity
 from weighpoint.models.model import Model
+from weighpoint.tasks.diet_progress import DietProgressReply
 from weighpoint.tasks.flattening import Part, flatten
 from weighpoint.tasks.reply import Reply
 
@@ -26,6 +27,7 @@ class Range(TypedDict):
 class Prediction(TypedDict):
     outcome: CodeableConcept
     probabilityRange: Range
+    whenPeriod: NotRequired[Period]
 
 
 class Annotation(TypedDict):
@@ -45,18 +47,19 @@ class RiskAssessment(About):
 
 def risk_assessment(model: Model, reply: Reply, about: About, remarks: Iterable[str]) -> RiskAssessment:
     """`remarks` say how a record was read."""
-    task, card, fields = model.task, model.card, reply.model_dump(exclude=_WITH_ELEMENTS)
+    task, card, fields = model.task, model.card, vars(reply)
     parts = [part for part in flatten(type(reply)) if part.name not in _WITH_ELEMENTS]
     notes = (
-        *(caution["detail"] for caution in fields.get("cautions", ())),
+        *(caution.detail for caution in fields.get("cautions", ())),
         *(f"{name}: {str(value).lower()}" for name, value in fields.items() if type(value) is bool),
+        *(_projection(reply) if isinstance(reply, DietProgressReply) else ()),
         *remarks,
         f"Outcome: {card.outcome}",
         f"Covers: {card.covers}",
         *_base_rate(model),
         task.description,
     )
-    return {
+    assessment: RiskAssessment = {
         "resourceType": "RiskAssessment",
         **about,
         "extension": [{"url": REPLY, "extension": _extensions(reply, parts)}],
@@ -74,6 +77,17 @@ def risk_assessment(model: Model, reply: Reply, about: About, remarks: Iterable[
         ],
         "note": [{"text": text} for text in notes],
     }
+    if isinstance(reply, DietProgressReply):
+        for prediction in assessment["prediction"]:
+            prediction["whenPeriod"] = {"start": str(reply.by), "end": str(reply.by)}
+    return assessment
+
+
+def _projection(reply: DietProgressReply) -> Iterator[str]:
+    low, middle, high = reply.projected_kg.low, reply.projected_kg.middle, reply.projected_kg.high
+    yield f"Projected weight on {reply.by}: {middle} kg. Four people in five end between {low} and {high} kg."
+    if reply.goal:
+        yield f"Chance of being at the goal by then: {reply.goal.chance:.0%}."
 
 
 def _percent(probability: float) -> Range:

@@ -78,10 +78,10 @@ class Contents:
     def resources(self) -> Mapping[str, list[Entry]]:
         """By type, those of the Bundles that are read, each in its current version."""
         versions = [version for bundle, path in self.bundles for version in _versions(bundle, path)]
-        wanted = {each.name for each in versions if is_read(each.entry.resource)}
-        by_kind = defaultdict(list)
-        for entry in current(each for each in versions if each.name in wanted):
-            if is_read(entry.resource):
+        read = {each.entry: each.name for each in versions if is_read(each.entry.resource)}
+        names, by_kind = {*read.values()}, defaultdict(list)
+        for entry in current(each for each in versions if each.name in names):
+            if entry in read:
                 by_kind[entry.kind].append(entry)
         return by_kind
 

@@ -126,10 +126,11 @@ class Entry:
         return {"reference": self.full_url} if self.full_url else None
 
 
-def named(entries: Sequence[Entry]) -> str:
-    """For a note: the first few, each by its reference or else by its place in the request."""
+def left_out(entries: Sequence[Entry], reason: str) -> str:
+    """A note that names the first few, each by its reference or else by its place in the request."""
     names = [part(each.reference(), "reference") or each.path for each in entries[:_MOST_NAMED]]
-    return ", ".join(names) + (f" and {len(entries) - _MOST_NAMED:,} more" if entries[_MOST_NAMED:] else "")
+    more = f" and {len(entries) - _MOST_NAMED:,} more" if len(entries) > _MOST_NAMED else ""
+    return f"Left out, because {reason}: {', '.join(names)}{more}."
 
 
 def part(element: object, name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 _DATE_TIME = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d))?)?)?", re.ASCII)
 DAY = len("YYYY-MM-DD")
@@ -40,3 +40,8 @@ def span_of(text: str) -> tuple[date, date]:
 
 def today() -> date:
     return datetime.now(UTC).date()
+
+
+def tomorrow() -> date:
+    """Which is today, further east."""
+    return today() + timedelta(1)

@@ -9,9 +9,11 @@ from weighpoint.fhir.questionnaire import URL, WITHIN
 from weighpoint.forms.form import Entries, Form
 from weighpoint.forms.questions import Clock, Day, Flag, Number, Question
 from weighpoint.forms.units import Unit
+from weighpoint.tasks.body import WEIGHT_LOINC
 from weighpoint.tasks.task import Task
 
 YEAR = 2026
+DAY_OF_VISIT = f"{YEAR}-03-02"
 SUBJECT = {"reference": "Patient/7"}
 
 
@@ -25,7 +27,12 @@ def examples(task: Task[Any]) -> dict[str, AnyResource]:
             case Question(attribute="age"):
                 patient["birthDate"] = f"{YEAR - int(answer)}-01-15"
             case Number(loinc=str(loinc)):
-                observations.append(_observation(loinc) | _answer(question, answer))
+                observations.append(_observation(loinc, DAY_OF_VISIT) | _answer(question, answer))
+            case Entries(name="weigh_ins"):
+                weight = question.entry.questions["weight_kg"]
+                observations += (
+                    _observation(WEIGHT_LOINC, each["date"]) | _answer(weight, each["weight_kg"]) for each in answer
+                )
             case _:
                 rest[name] = answer
     record = [patient, *observations, *([_response(task, rest)] if rest else [])]
@@ -39,7 +46,7 @@ def _response(task: Task[Any], answers: Mapping[str, Any]) -> AnyResource:
         "questionnaire": URL.format(task.name),
         "status": "completed",
         "subject": SUBJECT,
-        "authored": f"{YEAR}-03-02",
+        "authored": DAY_OF_VISIT,
         "item": [*_items(task.form, answers)],
     }
 
@@ -52,14 +59,14 @@ def _items(form: type[Form], answers: Mapping[str, Any], group: str = "") -> Ite
             yield {"linkId": group + name, "answer": [_answer(question, answer)]}
 
 
-def _observation(loinc: str) -> AnyResource:
+def _observation(loinc: str, day: str) -> AnyResource:
     return {
         "resourceType": "Observation",
-        "id": loinc,
+        "id": f"{loinc}.{day}",
         "status": "final",
         "code": {"coding": [{"system": LOINC, "code": loinc}]},
         "subject": SUBJECT,
-        "effectiveDateTime": f"{YEAR}-03-02",
+        "effectiveDateTime": day,
     }
 
 

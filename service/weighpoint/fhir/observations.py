@@ -1,14 +1,14 @@
 """A record's Observations of one measure, in order of time, and what each of them reads."""
 
-from datetime import date, timedelta
+from datetime import date
 from functools import reduce
-from operator import itemgetter
+from operator import attrgetter
 from typing import Literal, NamedTuple, Required
 
 from pydantic import TypeAdapter
 
 from weighpoint.fhir.datatypes import DateTime, Entry, Period, Quantity, Resource, ResourceReference, part
-from weighpoint.fhir.dates import DAY, day_of, is_before, is_date_time, today
+from weighpoint.fhir.dates import DAY, day_of, is_before, is_date_time, tomorrow
 from weighpoint.fhir.quantities import as_answer
 from weighpoint.forms.questions import Question
 
@@ -44,9 +44,8 @@ class Reading(NamedTuple):
 
 def counted(observations: list[Entry]) -> list[Dated]:
     """Those that are settled, of the patient, and not in the future. The latest come first, but for time zones."""
-    tomorrow = str(today() + timedelta(1))  # which is today, further east
     dated = (Dated(_effective(each), each) for each in observations if _has_the_patients_value(each))
-    return sorted((each for each in dated if not is_before(tomorrow, each.effective)), key=itemgetter(0), reverse=True)
+    return up_to(tomorrow(), sorted(dated, key=attrgetter("effective"), reverse=True))
 
 
 def up_to(day: date, observations: list[Dated]) -> list[Dated]:

@@ -1,22 +1,24 @@
 """The answers in a patient's record: sex and age from the Patient, and the rest from Observations."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-
-from pydantic_core import PydanticCustomError
+from functools import cached_property
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.codes import HEIGHT, PREGNANCY, WEIGHT, Measure, is_narrowed, measure_of
-from weighpoint.fhir.datatypes import Entry, named
-from weighpoint.fhir.dates import day_of, span_of, today
+from weighpoint.fhir.datatypes import Entry, left_out
+from weighpoint.fhir.dates import day_of, span_of, today, tomorrow
 from weighpoint.fhir.observations import Dated, Reading, counted, latest, nearest_day, up_to
 from weighpoint.fhir.patient import Patient, sex_of
 from weighpoint.fhir.pregnancy import is_pregnant
+from weighpoint.fhir.weights import history, start_among
 from weighpoint.forms.questions import Question
+from weighpoint.tasks.course import NEAR_THE_START
 from weighpoint.tasks.diet_adherence import DietAdherenceForm
+from weighpoint.tasks.diet_progress import MOST_WEIGH_INS
 from weighpoint.tasks.growth import age_on
 from weighpoint.tasks.levels import ADULT_AGE
 
@@ -24,6 +26,9 @@ GROWING = timedelta(90)
 """How far apart a child's response, height and weight may date. In that time, growth moves a BMI by about 2%."""
 GROWN = timedelta(366)
 """How far apart an adult's response and weight may date."""
+WEIGHTS_COMPARED = 100
+NOT_THEIRS = "the other weights show that it cannot be the patient's"
+UNREADABLE = "its day or its weight cannot be read"
 
 
 @dataclass
@@ -45,78 +50,58 @@ class Record:
         steps: dict[str, Callable[[Question], None]] = {
             "height": self._answer_height,
             "weight": self._answer_weight,
+            "weigh_ins": self._answer_weigh_ins,
             "sex": self._answer_sex,
             "age": self._answer_age,
             "pregnant": self._answer_pregnant,
         }
-        is_dated = self.answers.is_open(age)
+        asks_age = self.answers.is_open(age)
         for topic, answer in steps.items():
             if (question := self._question(topic)) and self.answers.is_open(question):
-                answer(question)
-        if self.authored and not day_of(self.authored) and (is_dated or self.height or self.weights):
+                try:
+                    answer(question)
+                except ValueError as fault:
+                    self.answers.refuse(question.name, str(fault))
+        if self.authored and not day_of(self.authored) and (asks_age or self.height or self.weights):
             self.answers.refuse(age.name, "Must be of a known day, but the response's authored date has none.")
         if not self.answers.faults and self._spans_growth(age):
             detail = f"If one is from childhood, the response, height and weight must date from within {GROWING.days}"
             self.answers.refuse(age.name, f"{detail} days.")
 
-    @property
-    def _written(self) -> date:
-        return day_of(self.authored) or today()
-
-    @property
-    def _until(self) -> date:
-        """The last day that belongs with the response. A form may be filled in ahead of the visit."""
-        return min(self._written, today()) + GROWING
-
-    @property
-    def _day(self) -> date:
-        """On which the person is as the answers describe them."""
-        return self.weights[-1].day if self.weights else self._written
-
-    def _question(self, topic: str) -> Question | None:
-        return self.answers.form.questions.get(self.answers.form.wire_name(topic) or "")
-
-    def _observed(self, measure: Measure) -> list[Dated]:
-        return counted([each for each in self.observations if measure_of(each.resource) is measure])
-
-    def _measured(self, measure: Measure, question: Question) -> list[Dated]:
-        observed = self._observed(measure)
-        if narrowed := [each.entry for each in observed if is_narrowed(each.entry.resource, measure)]:
-            self.notes.append(f"Left out, as a further code may mean another measure: {named(narrowed)}.")
-        kept = [each for each in observed if not is_narrowed(each.entry.resource, measure)]
-        if not kept:
-            self.answers.hints[question.name] = (
-                f"A record gives it as a final Observation with LOINC {' or '.join(measure.loinc)} "
-                "that is not dated in the future, and has no further code that changes its meaning."
-            )
-        return kept
-
-    def _choose(self, observations: list[Dated], question: Question) -> Reading | None:
-        """The latest. For the start of a diet it is the nearest to the response, as a later one shows the diet."""
-        if not observations:
-            return None
-        is_a_start = self.answers.form is DietAdherenceForm
-        until = nearest_day(self._written, observations) if is_a_start else self._until
-        try:
-            reading = latest(up_to(until, observations) or observations, question)
-        except InvalidAnswers:
-            raise
-        except ValueError as fault:
-            self.answers.refuse(question.name, str(fault))
-            return None
-        self.answers.given[question.name] = reading.answer
-        return reading
-
     def _answer_height(self, question: Question) -> None:
-        self.height = self._choose(self._measured(HEIGHT, question), question)
+        if heights := self._measured(HEIGHT, question):
+            self.height = latest(self._in_time(heights), question)
+            self.answers.given[question.name] = self.height.answer
 
     def _answer_weight(self, question: Question) -> None:
-        if not (weighing := self._choose(self._measured(WEIGHT, question), question)):
+        if not (weights := self._measured(WEIGHT, question)):
             return
-        self.weights = [weighing]
+        around = day_of(self._in_time(weights)[0].effective) or self._written
+        strays = history(weights, around, WEIGHTS_COMPARED).strays
+        self._leave_out(strays, NOT_THEIRS)
+        weighing = latest(self._in_time([each for each in weights if each.entry not in strays]), question)
         if day_of(self.authored) and abs(weighing.day - self._written) > GROWN:
             apart = "Was measured over a year from when the response was authored (today, if it does not say)."
-            self.answers.refuse(question.name, f"{apart} Give it in the response.")
+            raise ValueError(f"{apart} Give it in the response.")
+        self.weights, self.answers.given[question.name] = [weighing], weighing.answer
+
+    def _answer_weigh_ins(self, question: Question) -> None:
+        as_of, started = self._stated_day("as_of"), self._stated_day("started")
+        weights = up_to(as_of or date.max, self._measured(WEIGHT, question))
+        found = history(weights, nearest_day(date.max, weights), MOST_WEIGH_INS)
+        self._leave_out(found.strays, NOT_THEIRS)
+        self._leave_out([*found.unreadable, *(each.entry for each in weights if not day_of(each.effective))], UNREADABLE)
+        if not (own := found.own):
+            return
+        self.answers.given[question.name] = [{"date": each.reading.day, "weight_kg": each.kg} for each in found.weights]
+        if "started" not in self.answers.given:
+            started = self.answers.given["started"] = start_among([each.day for each in own])
+            self.answers.hints["started"] = "A record does not say when a diet started, so answer that in a response."
+            self.notes.append(
+                f"A record does not say when a diet started, so progress is counted from the weighing of {started}. "
+                "To count from another day, answer started in a response."
+            )
+        self.weights = [each for each in own if not started or (started - each.day).days <= NEAR_THE_START]
 
     def _answer_sex(self, question: Question) -> None:
         if found := sex_of(self.patient):
@@ -139,16 +124,63 @@ class Record:
         self.answers.given[question.name] = age_on(self._day, first + (last - first) / 2)
 
     def _answer_pregnant(self, question: Question) -> None:
-        statuses, now = self._observed(PREGNANCY), today() + timedelta(1)
-        if any(is_pregnant(day, statuses) for day in {self._day, self._written, min(self._until, now)}):
+        days = {*(each.day for each in self.weights[:1]), self._day, self._written, min(self._until, tomorrow())}
+        if any(is_pregnant(day, self._by_measure[PREGNANCY]) for day in days):
             self.answers.given[question.name] = True
             self.answers.hints[question.name] = "The record's pregnancy status gave this answer."
 
     def _spans_growth(self, age: Question) -> bool:
         """Whether growth between the response, the height and the weight would be read as obesity."""
         days = [self._day, *([self._written] if self.authored else []), *([self.height.day] if self.height else [])]
-        if max(days) - min(days) > GROWING:
-            with suppress(PydanticCustomError):  # which the form reports
-                if isinstance(years := age.read(self.answers.given.get(age.name)), float):
-                    return years - (self._day - min(days)).days / 365.25 < ADULT_AGE
-        return False
+        if max(days) - min(days) <= GROWING or not isinstance(years := self.answers.understood(age), float):
+            return False
+        return years - (self._day - min(days)).days / 365.25 < ADULT_AGE
+
+    def _measured(self, measure: Measure, question: Question) -> list[Dated]:
+        observed = self._by_measure[measure]
+        narrowed = {each.entry: None for each in observed if is_narrowed(each.entry.resource, measure)}
+        self._leave_out([*narrowed], "a further code may make it another measure")
+        if len(narrowed) == len(observed):
+            self.answers.hints[question.name] = (
+                f"A record gives it as a final Observation with LOINC {' or '.join(measure.loinc)} "
+                "that is not dated in the future, and has no further code that changes its meaning."
+            )
+        return [each for each in observed if each.entry not in narrowed]
+
+    def _in_time(self, observations: list[Dated]) -> list[Dated]:
+        """Without those that are too late for the response, unless there are no others."""
+        if self.answers.form is DietAdherenceForm:  # it asks for the start, and a later weight would show the diet
+            return up_to(nearest_day(self._written, observations), observations)
+        return up_to(self._until, observations) or observations
+
+    def _leave_out(self, entries: list[Entry], reason: str) -> None:
+        if entries:
+            self.notes.append(left_out(entries, reason))
+
+    def _question(self, topic: str) -> Question | None:
+        return self.answers.form.questions.get(self.answers.form.wire_name(topic) or "")
+
+    def _stated_day(self, name: str) -> date | None:
+        day = self.answers.understood(self.answers.form.questions[name])
+        return day if isinstance(day, date) else None
+
+    @cached_property
+    def _by_measure(self) -> Mapping[Measure | None, list[Dated]]:
+        by_measure = defaultdict(list)
+        for each in counted(self.observations):
+            by_measure[measure_of(each.entry.resource)].append(each)
+        return by_measure
+
+    @property
+    def _written(self) -> date:
+        return day_of(self.authored) or today()
+
+    @property
+    def _until(self) -> date:
+        """The last day that belongs with the response. A form may be filled in ahead of the visit."""
+        return min(self._written, today()) + GROWING
+
+    @property
+    def _day(self) -> date:
+        """On which the person is as the answers describe them."""
+        return self.weights[-1].day if self.weights else self._written

@@ -9,7 +9,7 @@ from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.about import About, about
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.bundle import Body, Contents, unpack
-from weighpoint.fhir.datatypes import Entry, named, parts, refusal
+from weighpoint.fhir.datatypes import Entry, left_out, parts, refusal
 from weighpoint.fhir.dates import is_before
 from weighpoint.fhir.patient import Patient, check_contained_subject, the_patient
 from weighpoint.fhir.questionnaire import URL
@@ -61,7 +61,7 @@ def _read_with_record(contents: Contents, task: Task[Any]) -> AssessRequest:
     answers.check()
     notes = record.notes
     if unnamed := [each for each in stored if not (each.resource.get("questionnaire") or _is_ours(each, task))]:
-        notes.append(f"Left out, as it names no questionnaire and answers nothing on this one: {named(unnamed)}.")
+        notes.append(left_out(unnamed, "it names no questionnaire, and answers nothing on this one"))
     if contents.has_next_page:
         notes.append(NEXT_PAGE)
     return AssessRequest(answers, contents.model, about(response, entry, record.height, record.weights), notes)
