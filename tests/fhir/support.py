@@ -5,6 +5,7 @@ import re
 
 from tests.support import LEVEL, ROOT, as_fhir
 from weighpoint.fhir.request import read_request
+from weighpoint.fhir.steps import at_once
 from weighpoint.tasks import TASKS
 
 LOINC, SNOMED = "http://loinc.org", "http://snomed.info/sct"
@@ -61,7 +62,7 @@ def bundle(*resources, kind="collection"):
 
 
 def form_of(*resources, task=LEVEL, kind="collection"):
-    request = read_request(json.dumps(bundle(*resources, kind=kind)).encode(), TASKS[task])
+    request = at_once(read_request(json.dumps(bundle(*resources, kind=kind)).encode(), TASKS[task]))
     return TASKS[task].form.read(request.answers.given)
 
 

@@ -52,7 +52,7 @@ def test_a_hospitals_bundle_is_assessed(server, public_data):
             WEIGHT,
             WEIGHT,
             observation("29463-7", 78, "mg", "2021"),
-            observation("29463-7", 80, "kg", "2026-03-01T23:00:00+01:00"),
+            observation("29463-7", 91, "kg", "2026-03-01T23:00:00+01:00"),
             observation("29463-7", 60, "kg", "2026-04-01", status="entered-in-error"),
             observation("29463-7", 61, "kg", "2026-04-02", status="preliminary"),
             observation("29463-7", 62, "kg", "2026-04-03", focus=[{"reference": "RelatedPerson/1"}]),
@@ -192,7 +192,7 @@ def test_searches_may_be_nested_and_name_the_patient_in_any_way(server):
         ([WEIGHT | {"subject": {"reference": "Patient/8"}}, as_fhir({"Gender": "Male", "Age": 44})], "one patient"),
         ([PATIENT, WEIGHT, as_fhir({}), as_fhir({})], "second QuestionnaireResponse"),
         ([PATIENT], "A record gives it as a final Observation with LOINC 29463-7 or 3141-9"),
-        ([PATIENT, WEIGHT, observation("29463-7", 70, "kg")], "which is the latest"),
+        ([PATIENT, WEIGHT, observation("29463-7", 91, "kg")], "which is the latest"),
         ([PATIENT, WEIGHT, observation("29463-7", 70, "kg", "2026")], "which is the latest"),
         ([PATIENT, WEIGHT, observation("29463-7", 70, "kg", None)], "which is the latest"),
         ([PATIENT, WEIGHT, observation("29463-7", 70, "kg", "04/01/2026")], "effectiveDateTime: Must be a date"),
@@ -291,8 +291,8 @@ def test_a_further_code_can_make_it_another_weight(server, system, code):
     ("system", "code"), [(LOINC, "3141-9"), (LOINC, "8716-3"), (SNOMED, "27113001"), ("urn:flowsheet", "14")]
 )
 def test_a_further_code_for_the_same_weight_changes_nothing(system, code):
-    later = with_further_code(observation("29463-7", 70, "kg", "2026-04-01"), system, code)
-    assert form_of(PATIENT, HEIGHT, WEIGHT, later).weight == 70
+    later = with_further_code(observation("29463-7", 90, "kg", "2026-04-01"), system, code)
+    assert form_of(PATIENT, HEIGHT, WEIGHT, later).weight == 90
 
 
 def test_a_further_code_can_make_it_another_height():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.fhir.support import assess, chances, codes, documented, item, measured, parameters, post, refusal, with_items
 from tests.support import ANYTHING, DIET, LEVEL, MAN, PATIENT, as_fhir
 from weighpoint.fhir.request import read_request
+from weighpoint.fhir.steps import at_once
 from weighpoint.forms.units import UNITS
 from weighpoint.tasks import TASKS
 
@@ -53,7 +54,7 @@ def test_a_weight_in_any_spelling_of_any_unit_reads_back(unit, kilograms, data):
     spelling = data.draw(st.sampled_from([unit.ucum, unit.symbol.title(), unit.words, *unit.spellings.split()]))
     weight = item("Weight", valueQuantity={"value": amount, data.draw(st.sampled_from(["code", "unit"])): spelling})
     body = with_items(UNMEASURED, measured("Height", 180, "cm"), weight)
-    answers = read_request(json.dumps(body).encode(), TASKS[LEVEL]).answers.given
+    answers = at_once(read_request(json.dumps(body).encode(), TASKS[LEVEL])).answers.given
     assert TASKS[LEVEL].form.read(answers).weight == pytest.approx(amount * unit.size)
 
 

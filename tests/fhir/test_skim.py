@@ -22,16 +22,15 @@ from tests.fhir.support import (
     refusal,
 )
 from tests.support import ANYTHING, LEVEL, MAN, Server, as_fhir
-from weighpoint.fhir.skim import Skim
+from weighpoint.fhir.skim import skim
+from weighpoint.fhir.steps import at_once
 
 ASSESS = f"/fhir/{LEVEL}/$assess"
 FEW = PATIENT, HEIGHT, WEIGHT
 
 
 def skimmed(document):
-    skim = Skim(document)
-    steps = len([*skim.steps()])
-    return skim.remainder(), steps
+    return at_once(skim(document)), len([*skim(document)])
 
 
 def everything(others):

@@ -5,7 +5,24 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.fhir.support import item, with_items, observation, authored, bundle, form_of, post, assess, refusal, codes, notes, basis, chances, fields, PATIENT, HEIGHT
+from tests.fhir.support import (
+    HEIGHT,
+    PATIENT,
+    assess,
+    authored,
+    basis,
+    bundle,
+    chances,
+    codes,
+    fields,
+    form_of,
+    item,
+    notes,
+    observation,
+    post,
+    refusal,
+    with_items,
+)
 from tests.support import DIET, PEOPLE, as_fhir
 from weighpoint.tasks import growth
 
@@ -32,7 +49,10 @@ def left_out(assessment):
 def test_a_weight_that_cannot_be_the_patients_is_left_out_and_noted(server, every, stray):
     *own, wrong = weights([94.3, 93.8] * 10 + [stray], every)
     assessment = assess(server, bundle(PATIENT, HEIGHT, *own, wrong))
-    assert (fields(assessment)["prediction"], basis(assessment)[-1]) == (["Obesity_Type_I"], f"Observation/{own[-1]['id']}")
+    assert (fields(assessment)["prediction"], basis(assessment)[-1]) == (
+        ["Obesity_Type_I"],
+        f"Observation/{own[-1]['id']}",
+    )
     assert [note.partition(": ")[2] for note in left_out(assessment)] == [f"Observation/{wrong['id']}."]
 
 
@@ -56,7 +76,10 @@ def test_a_childs_growth_is_never_left_out(server, every):
         sex, z = rng.choice(["female", "male"]), rng.uniform(-1, 3)
         ages = [years - back * every / 365.25 for back in reversed(range(int(years * 365 / every) + 1))]
         at_five = growth.typical_body(sex, 5.1, z)[1]
-        grown = [growth.typical_body(sex, age, z)[1] if age > 5.1 else 3.5 + (at_five - 3.5) * (age / 5.1) ** 0.6 for age in ages]
+        grown = [
+            growth.typical_body(sex, age, z)[1] if age > 5.1 else 3.5 + (at_five - 3.5) * (age / 5.1) ** 0.6
+            for age in ages
+        ]
         child = PATIENT | {"gender": sex, "birthDate": str(LAST - timedelta(years * 365.25 + 9))}
         height = observation("8302-2", growth.typical_body(sex, years, z)[0], "m")
         assessment = assess(server, bundle(child, height, *weights([kg * rng.gauss(1, 0.01) for kg in grown], every)))
@@ -117,7 +140,10 @@ def test_a_childs_record_gets_no_projection_but_a_caution(server):
 
 
 def weigh_in(**answers):
-    return {"linkId": "weigh_ins", "item": [{"linkId": f"weigh_ins.{name}", "answer": [each]} for name, each in answers.items()]}
+    return {
+        "linkId": "weigh_ins",
+        "item": [{"linkId": f"weigh_ins.{name}", "answer": [each]} for name, each in answers.items()],
+    }
 
 
 def test_a_response_repeats_a_group_for_each_weigh_in(server):
@@ -130,7 +156,10 @@ def test_a_response_repeats_a_group_for_each_weigh_in(server):
     items = [
         weigh_in(date={"valueDate": "2026-01-05"}, weight_kg={"valueDecimal": 88.4}),
         weigh_in(),
-        weigh_in(date={"valueDateTime": "2026-01-19T23:00:00-05:00"}, weight_kg={"valueQuantity": {"value": 191, "unit": "lb"}}),
+        weigh_in(
+            date={"valueDateTime": "2026-01-19T23:00:00-05:00"},
+            weight_kg={"valueQuantity": {"value": 191, "unit": "lb"}},
+        ),
     ]
     typed = [{"date": "2026-01-05", "weight_kg": 88.4}, {"date": "2026-01-19", "weight_kg": "191 lb"}]
     assessment = assess(server, with_items(as_fhir({}), *items), PROGRESS)

@@ -6,6 +6,7 @@ import resource
 import subprocess
 import threading
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from http.client import HTTPResponse
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -23,6 +24,13 @@ def predict(client, task, answers, **query):
 
 def batch(client, task, items, **query):
     return client.post(f"/predict/{task}/batch", json={"items": items}, params=query)
+
+
+def dieter(weigh_ins):
+    """A diet-progress form, with a weigh-in every four hours."""
+    start = datetime(2026, 1, 5, 7, 30, 0, 1, UTC)
+    times = (start + timedelta(hours=4 * place) for place in range(weigh_ins))
+    return {"weigh_ins": [{"date": each.isoformat(), "weight_kg": 88.4 - at / 300} for at, each in enumerate(times)]}
 
 
 def metric(client, name, **labels):

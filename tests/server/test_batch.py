@@ -8,8 +8,9 @@ from http.client import HTTPResponse
 
 import pytest
 
-from tests.server.support import BATCH, allow_many_files, batch, batch_request, metric, nginx
+from tests.server.support import BATCH, allow_many_files, batch, batch_request, dieter, metric, nginx, predict
 from tests.support import DIET, LEVEL, MAN, PEOPLE, ROOT, Server, free_port, until
+from weighpoint.server.batch import slices
 
 LONG_REPLY = [{"a": 0, "b": 0, "c": 0}] * 10_000  # more than the kernel would buffer
 
@@ -45,6 +46,20 @@ def test_a_batch_has_limits(client):
     assert batch(client, LEVEL, [MAN] * 101, explain=True).status_code == 422
     assert batch(client, LEVEL, [[[]] * 500_000]).status_code == 413
     assert client.post(f"/predict/{LEVEL}/batch", json=[MAN]).status_code == 422
+
+
+def test_a_batch_is_sliced_by_its_work():
+    full, short = dieter(2000), dieter(30)
+    assert [len(each) for each in slices([MAN] * 300, 128)] == [128, 128, 44]
+    assert [len(each) for each in slices([full, full, 3, short, full, *[short] * 20], 128)] == [1, 1, 3, 19, 1]
+
+
+def test_a_batch_of_long_forms_keeps_its_order(client):
+    forms = [dieter(count) for count in (2000, 1, 2001, 700, 30)]
+    results = batch(client, "diet-progress", forms).json()["results"]
+    alone = [predict(client, "diet-progress", form).json() for form in forms]
+    assert [each.get("trend_kg") for each in results] == [each.get("trend_kg") for each in alone]
+    assert ["errors" in each for each in results] == [False, False, True, False, False]
 
 
 def test_a_reply_of_too_many_errors_is_refused(client):

@@ -29,6 +29,14 @@ def test_bodies_that_arrive_together_share_a_run_and_keep_their_order():
     assert outcomes_of(answer, [b"a", b"b"], [b"c"]) == [("chosen", b"a", 2), ("chosen", b"b", 2), ("chosen", b"c", 1)]
 
 
+def test_large_bodies_that_arrive_together_are_run_a_few_at_a_time():
+    def answer(_, bodies):
+        return [(body[0], len(bodies)) for body in bodies]
+
+    bodies = [bytes([place]) * 40_000 for place in range(5)]
+    assert outcomes_of(answer, bodies) == [(0, 2), (1, 2), (2, 2), (3, 2), (4, 1)]
+
+
 def test_a_run_that_fails_answers_all_its_requests_and_spares_the_next():
     def answer(_, bodies):
         return list(map(int, bodies))

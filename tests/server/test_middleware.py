@@ -1,9 +1,11 @@
 import gzip
+import json
+from contextlib import ExitStack
 
 import pytest
 from fastapi.testclient import TestClient
 
-from tests.server.support import BODY, ONE, ROUTES, head, predict, status_of
+from tests.server.support import BODY, ONE, ROUTES, dieter, head, predict, status_of
 from tests.support import LEVEL, MAN, Server, until
 from weighpoint.server import create_app
 
@@ -27,6 +29,28 @@ def test_a_large_body_is_refused(client, path, chunked):
     body = b" " * 17 * 2**20
     refused = client.post(path, content=iter([body]) if chunked else body)
     assert (refused.status_code, "must be at most" in refused.text) == (413, True)
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+@pytest.mark.parametrize("explain", [False, True])
+def test_the_longest_form_is_taken_even_pretty_printed(server, predictor, chunked, explain):
+    body = json.dumps(form := dieter(2000), indent=4).encode()
+    assert len(body) > 200_000
+    path, expected = (
+        f"/predict/diet-progress?explain={explain}",
+        predictor.predict("diet-progress", form, None, explain),
+    )
+    assert server.http.post(path, content=iter([body]) if chunked else body).json() == expected.model_dump(mode="json")
+    assert server.http.post(path, content=body.replace(b"88.4", b"true")).json()["errors"][0]["code"] == "invalid"
+    assert server.http.post(path, content=body.ljust(512 * 2**10 + 1)).status_code == 413
+
+
+def test_long_forms_in_flight_share_the_budget_of_batches():
+    with Server() as server, ExitStack() as stack:
+        for _ in range(96):
+            stack.enter_context(server.connect()).sendall(head(512 * 2**10))
+        until(lambda: server.predict("diet-progress", dieter(2000)).status_code == 503)
+        assert server.predict("diet-progress", dieter(30)).status_code == 200
 
 
 @pytest.mark.parametrize("path", ROUTES)

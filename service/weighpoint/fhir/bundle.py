@@ -11,6 +11,7 @@ from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.codes import measure_of
 from weighpoint.fhir.datatypes import AnyResource, Entry, Modifiable, Resource, part
 from weighpoint.fhir.response import QuestionnaireResponse, Response
+from weighpoint.fhir.steps import Steps
 from weighpoint.fhir.subjects import split_reference
 from weighpoint.fhir.versions import Version, current
 
@@ -75,10 +76,15 @@ class Contents:
     def has_next_page(self) -> bool:
         return any(link.get("relation") == "next" for bundle, _ in self.bundles for link in bundle.get("link", ()))
 
-    def resources(self) -> Mapping[str, list[Entry]]:
+    def resources(self) -> Steps[Mapping[str, list[Entry]]]:
         """By type, those of the Bundles that are read, each in its current version."""
-        versions = [version for bundle, path in self.bundles for version in _versions(bundle, path)]
-        read = {each.entry: each.name for each in versions if is_read(each.entry.resource)}
+        versions: list[Version] = []
+        read: dict[Entry, str] = {}
+        for version in (each for bundle, path in self.bundles for each in _versions(bundle, path)):
+            versions.append(version)
+            if is_read(version.entry.resource):
+                read[version.entry] = version.name
+            yield
         names, by_kind = {*read.values()}, defaultdict(list)
         for entry in current(each for each in versions if each.name in names):
             if entry in read:

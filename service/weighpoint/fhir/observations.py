@@ -42,10 +42,20 @@ class Reading(NamedTuple):
     entry: Entry
 
 
-def counted(observations: list[Entry]) -> list[Dated]:
-    """Those that are settled, of the patient, and not in the future. The latest come first, but for time zones."""
-    dated = (Dated(_effective(each), each) for each in observations if _has_the_patients_value(each))
-    return up_to(tomorrow(), sorted(dated, key=attrgetter("effective"), reverse=True))
+def counted(entry: Entry) -> Dated | None:
+    """If it is settled, has a value, and is not in the future. A focus is someone else, such as a fetus."""
+    resource = entry.resource
+    if resource.get("status") not in SETTLED or "dataAbsentReason" in resource or resource.get("focus"):
+        return None
+    start = part(resource.get("effectivePeriod"), "start")
+    text = str(resource.get("effectiveDateTime") or resource.get("effectiveInstant") or start)
+    effective = next(filter(is_date_time, (text, text[:DAY])), "")
+    return None if is_before(str(tomorrow()), effective) else Dated(effective, entry)
+
+
+def latest_first(observations: list[Dated]) -> list[Dated]:
+    """But for time zones, which `latest` settles."""
+    return sorted(observations, key=attrgetter("effective"), reverse=True)
 
 
 def up_to(day: date, observations: list[Dated]) -> list[Dated]:
@@ -80,16 +90,3 @@ def _value(observation: Observation, question: Question) -> str:
     if "valueQuantity" not in observation:
         raise ValueError("Its latest Observation must have a valueQuantity.")
     return as_answer(observation["valueQuantity"], question)
-
-
-def _has_the_patients_value(entry: Entry) -> bool:
-    """A focus is someone else, such as a fetus."""
-    resource = entry.resource
-    return resource.get("status") in SETTLED and "dataAbsentReason" not in resource and not resource.get("focus")
-
-
-def _effective(entry: Entry) -> str:
-    resource = entry.resource
-    start = part(resource.get("effectivePeriod"), "start")
-    text = str(resource.get("effectiveDateTime") or resource.get("effectiveInstant") or start)
-    return next(filter(is_date_time, (text, text[:DAY])), "")

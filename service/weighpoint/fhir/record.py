@@ -1,19 +1,19 @@
 """The answers in a patient's record: sex and age from the Patient, and the rest from Observations."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cached_property
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.codes import HEIGHT, PREGNANCY, WEIGHT, Measure, is_narrowed, measure_of
 from weighpoint.fhir.datatypes import Entry, left_out
 from weighpoint.fhir.dates import day_of, span_of, today, tomorrow
-from weighpoint.fhir.observations import Dated, Reading, counted, latest, nearest_day, up_to
+from weighpoint.fhir.observations import Dated, Reading, counted, latest, latest_first, nearest_day, up_to
 from weighpoint.fhir.patient import Patient, sex_of
 from weighpoint.fhir.pregnancy import is_pregnant
+from weighpoint.fhir.steps import Steps
 from weighpoint.fhir.weights import history, start_among
 from weighpoint.forms.questions import Question
 from weighpoint.tasks.course import NEAR_THE_START
@@ -34,7 +34,6 @@ UNREADABLE = "its day or its weight cannot be read"
 @dataclass
 class Record:
     patient: Patient
-    observations: list[Entry]
     answers: Answers
     authored: str | None
     """When the response was, if there is one."""
@@ -42,12 +41,17 @@ class Record:
     weights: list[Reading] = field(default_factory=list)
     """Those that were used, the latest last."""
     notes: list[str] = field(default_factory=list)
+    _by_measure: defaultdict[Measure | None, list[Dated]] = field(default_factory=lambda: defaultdict(list))
 
-    def complete(self) -> None:
+    def complete(self, observations: list[Entry]) -> Steps[None]:
         """Answer what the response left open."""
         if not (age := self._question("age")):
             raise InvalidAnswers.at(None, "This form asks nothing that a record holds. Send a QuestionnaireResponse.")
-        steps: dict[str, Callable[[Question], None]] = {
+        for entry in observations:
+            if dated := counted(entry):
+                self._by_measure[measure_of(entry.resource)].append(dated)
+            yield
+        topics: dict[str, Callable[[Question], None]] = {
             "height": self._answer_height,
             "weight": self._answer_weight,
             "weigh_ins": self._answer_weigh_ins,
@@ -56,12 +60,13 @@ class Record:
             "pregnant": self._answer_pregnant,
         }
         asks_age = self.answers.is_open(age)
-        for topic, answer in steps.items():
+        for topic, answer in topics.items():
             if (question := self._question(topic)) and self.answers.is_open(question):
                 try:
                     answer(question)
                 except ValueError as fault:
                     self.answers.refuse(question.name, str(fault))
+                yield
         if self.authored and not day_of(self.authored) and (asks_age or self.height or self.weights):
             self.answers.refuse(age.name, "Must be of a known day, but the response's authored date has none.")
         if not self.answers.faults and self._spans_growth(age):
@@ -90,8 +95,11 @@ class Record:
         weights = up_to(as_of or date.max, self._measured(WEIGHT, question))
         found = history(weights, nearest_day(date.max, weights), MOST_WEIGH_INS)
         self._leave_out(found.strays, NOT_THEIRS)
-        self._leave_out([*found.unreadable, *(each.entry for each in weights if not day_of(each.effective))], UNREADABLE)
+        self._leave_out(
+            [*found.unreadable, *(each.entry for each in weights if not day_of(each.effective))], UNREADABLE
+        )
         if not (own := found.own):
+            self.answers.hints[question.name] = _how_to_record(WEIGHT)
             return
         self.answers.given[question.name] = [{"date": each.reading.day, "weight_kg": each.kg} for each in found.weights]
         if "started" not in self.answers.given:
@@ -125,7 +133,7 @@ class Record:
 
     def _answer_pregnant(self, question: Question) -> None:
         days = {*(each.day for each in self.weights[:1]), self._day, self._written, min(self._until, tomorrow())}
-        if any(is_pregnant(day, self._by_measure[PREGNANCY]) for day in days):
+        if any(is_pregnant(day, latest_first(self._by_measure[PREGNANCY])) for day in days):
             self.answers.given[question.name] = True
             self.answers.hints[question.name] = "The record's pregnancy status gave this answer."
 
@@ -137,14 +145,11 @@ class Record:
         return years - (self._day - min(days)).days / 365.25 < ADULT_AGE
 
     def _measured(self, measure: Measure, question: Question) -> list[Dated]:
-        observed = self._by_measure[measure]
+        observed = latest_first(self._by_measure[measure])
         narrowed = {each.entry: None for each in observed if is_narrowed(each.entry.resource, measure)}
         self._leave_out([*narrowed], "a further code may make it another measure")
         if len(narrowed) == len(observed):
-            self.answers.hints[question.name] = (
-                f"A record gives it as a final Observation with LOINC {' or '.join(measure.loinc)} "
-                "that is not dated in the future, and has no further code that changes its meaning."
-            )
+            self.answers.hints[question.name] = _how_to_record(measure)
         return [each for each in observed if each.entry not in narrowed]
 
     def _in_time(self, observations: list[Dated]) -> list[Dated]:
@@ -164,13 +169,6 @@ class Record:
         day = self.answers.understood(self.answers.form.questions[name])
         return day if isinstance(day, date) else None
 
-    @cached_property
-    def _by_measure(self) -> Mapping[Measure | None, list[Dated]]:
-        by_measure = defaultdict(list)
-        for each in counted(self.observations):
-            by_measure[measure_of(each.entry.resource)].append(each)
-        return by_measure
-
     @property
     def _written(self) -> date:
         return day_of(self.authored) or today()
@@ -184,3 +182,10 @@ class Record:
     def _day(self) -> date:
         """On which the person is as the answers describe them."""
         return self.weights[-1].day if self.weights else self._written
+
+
+def _how_to_record(measure: Measure) -> str:
+    return (
+        f"A record gives it as a final Observation with LOINC {' or '.join(measure.loinc)}, a day that is not in the "
+        "future, a valueQuantity, and no further code that changes its meaning."
+    )

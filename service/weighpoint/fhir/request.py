@@ -15,6 +15,7 @@ from weighpoint.fhir.patient import Patient, check_contained_subject, the_patien
 from weighpoint.fhir.questionnaire import URL
 from weighpoint.fhir.record import Record
 from weighpoint.fhir.response import Response, answers_in, names_a_question
+from weighpoint.fhir.steps import Steps
 from weighpoint.fhir.subjects import check_subjects
 from weighpoint.tasks.task import Task
 
@@ -29,11 +30,11 @@ class AssessRequest(NamedTuple):
     notes: list[str]
 
 
-def read_request(document: bytes, task: Task[Any]) -> AssessRequest:
+def read_request(document: bytes, task: Task[Any]) -> Steps[AssessRequest]:
     """Raises `InvalidAnswers`. Answers that are merely bad are left for the form to refuse."""
     contents = unpack(_parse(document))
     if contents.bundles:
-        return _read_with_record(contents, task)
+        return (yield from _read_with_record(contents, task))
     answers = _answers(contents.response, task)
     answers.check()
     return AssessRequest(answers, contents.model, about(contents.response), [])
@@ -50,14 +51,15 @@ def _parse(document: bytes) -> Body:
         raise refusal(failure) from None
 
 
-def _read_with_record(contents: Contents, task: Task[Any]) -> AssessRequest:
-    resources = contents.resources()
+def _read_with_record(contents: Contents, task: Task[Any]) -> Steps[AssessRequest]:
+    resources = yield from contents.resources()
     patients, observations, stored = (resources[kind] for kind in ("Patient", "Observation", "QuestionnaireResponse"))
     response = contents.response or _latest([Response.of(each) for each in stored if _is_ours(each, task)])
     entry, patient = the_patient(patients) if patients else (None, Patient(resourceType="Patient"))
     check_subjects(patients, [response.entry, *observations] if response else observations)
-    record = Record(patient, observations, answers := _answers(response, task), response and response.authored)
-    record.complete()
+    answers = _answers(response, task)
+    record = Record(patient, answers, response.authored if response else None)
+    yield from record.complete(observations)
     answers.check()
     notes = record.notes
     if unnamed := [each for each in stored if not (each.resource.get("questionnaire") or _is_ours(each, task))]:

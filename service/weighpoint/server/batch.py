@@ -12,7 +12,7 @@ from weighpoint.server.settings import MAX_BATCH_ITEMS, MAX_EXPLAINED_ITEMS
 from weighpoint.server.turns import check_values
 
 FORMS_PER_SLICE = 128
-ENTRIES_PER_FORM = 8
+ENTRIES_PER_FORM = 5
 """How many entries of a form's list, such as weigh-ins, take as long as one more form would."""
 
 

@@ -1,13 +1,16 @@
 """Answering together the requests that arrive together."""
 
 import asyncio
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from fastapi import Request, Response
 
 BodyOrError = bytes | Exception
 """The body of a reply, or what took its place."""
+BYTES_PER_RUN = 64 * 2**10  # hundreds of flat forms, or 1,500 weigh-ins
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +51,23 @@ class Batcher:
 
     def _gather(self) -> None:
         if len(self._waiting) > 1:  # busy: one more turn lets in those that would otherwise wait out a whole run
-            asyncio.get_running_loop().call_soon(self.flush)
+            asyncio.get_running_loop().call_soon(self._take_turn)
         else:
-            self.flush()
+            self._take_turn()
+
+    def _take_turn(self) -> None:
+        self._run()
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._take_turn)
 
     def flush(self) -> None:
-        bodies, waiting, self._bodies, self._waiting = self._bodies, self._waiting, [], []
+        while self._waiting:
+            self._run()
+
+    def _run(self) -> None:
+        count = 1 + bisect([*accumulate(map(len, self._bodies))], BYTES_PER_RUN)
+        bodies, self._bodies = self._bodies[:count], self._bodies[count:]
+        waiting, self._waiting = self._waiting[:count], self._waiting[count:]
         try:
             outcomes = self.endpoint.answer(self._model, bodies)
         except Exception as error:

@@ -20,8 +20,8 @@ from weighpoint.server.settings import (
 )
 
 TURN_SECONDS = 0.001
-Work = Callable[[bytes], Iterator[bytes]]
-"""From a body to the pieces of its reply. Other requests pass between pieces, so long work yields empty ones too."""
+Work = Callable[[bytes], Iterator[bytes | None]]
+"""From a body to the pieces of its reply. Other requests pass only when it yields, so long work yields `None` too."""
 
 
 def is_small(request: Request) -> bool:
@@ -87,7 +87,8 @@ class ResponseInTurns(Response):
         for piece in self.work(body):
             if piece:
                 pieces.append(piece)
-            if (size := size + len(piece)) > MAX_REPLY_BYTES:
+                size += len(piece)
+            if size > MAX_REPLY_BYTES:
                 raise HTTPException(413, f"The reply would pass {MAX_REPLY_BYTES:,} bytes. Send fewer items at once.")
             if perf_counter() > turn_ends:
                 turn_ends = await _next_turn(left)

@@ -20,7 +20,8 @@ from weighpoint.fhir.capabilities import ASSESS, CapabilityStatement, Found, Ope
 from weighpoint.fhir.examples import examples
 from weighpoint.fhir.questionnaire import Questionnaire, questionnaire
 from weighpoint.fhir.request import AssessRequest, read_request
-from weighpoint.fhir.skim import Skim
+from weighpoint.fhir.skim import skim
+from weighpoint.fhir.steps import at_once
 from weighpoint.server.batcher import BodyOrError, Endpoint
 from weighpoint.server.problems import FHIR_JSON
 from weighpoint.server.routes import ModelChoice, reference, takes
@@ -28,7 +29,7 @@ from weighpoint.server.runner import Runner
 from weighpoint.server.service import Service
 from weighpoint.server.turns import ResponseInTurns, check_values, is_small
 from weighpoint.tasks import TASKS
-from weighpoint.tasks.reply import Rejection
+from weighpoint.tasks.reply import Rejection, Reply
 from weighpoint.tasks.task import Task
 
 JSON_FORMATS = ("json", "application/json", FHIR_JSON)
@@ -114,35 +115,46 @@ def _assessments(
     requests: defaultdict[Runner, dict[int, AssessRequest]] = defaultdict(dict)
     for place, document in enumerate(documents):
         try:
-            request = read_request(document, task)
-            if addressed and request.model and request.model != addressed:
-                raise InvalidAnswers.at(None, "The query and the Parameters must not name different models.")
-            requests[service.runner(task.name, request.model or addressed)][place] = request
-        except InvalidAnswers as invalid:  # afresh, since its traceback would keep every document in memory
-            outcomes[place] = InvalidAnswers(invalid.errors, invalid.cautions)
+            request = at_once(read_request(document, task))
+            requests[service.runner(task.name, _model(addressed, request))][place] = request
         except Exception as error:
-            outcomes[place] = error
+            outcomes[place] = _detached(error)
     for runner, own in requests.items():
         results = runner.run([each.answers.given for each in own.values()])
         for (place, request), result in zip(own.items(), results, strict=True):
-            if isinstance(result, Rejection):
-                outcomes[place] = request.answers.with_hints(result.as_error())
-                continue
             try:
-                model = runner.selection.models[result.model.name]
-                outcomes[place] = to_json(risk_assessment(model, result, request.about, request.notes))
+                outcomes[place] = _assessment(runner, request, result)
             except Exception as error:
-                outcomes[place] = error
+                outcomes[place] = _detached(error)
     return [outcomes[place] for place in range(len(documents))]
 
 
-def _large_assessment(endpoint: Endpoint, model: str | None, document: bytes) -> Iterator[bytes]:
-    skim = Skim(document)
-    yield from (b"" for _ in skim.steps())
-    check_values(remainder := skim.remainder(), "Send fewer of the patient's measurements.")
-    yield b""
-    [outcome] = endpoint.answer(model, [remainder])
-    yield bytes(endpoint.response(outcome).body)
+def _large_assessment(
+    service: Service, task: Task[Any], addressed: str | None, document: bytes
+) -> Iterator[bytes | None]:
+    remainder = yield from skim(document)
+    check_values(remainder, "Send fewer of the patient's measurements.")
+    request = yield from read_request(remainder, task)
+    yield None
+    runner = service.runner(task.name, _model(addressed, request))
+    yield _assessment(runner, request, *runner.run([request.answers.given]))
+
+
+def _model(addressed: str | None, request: AssessRequest) -> str | None:
+    if addressed and request.model and request.model != addressed:
+        raise InvalidAnswers.at(None, "The query and the Parameters must not name different models.")
+    return request.model or addressed
+
+
+def _assessment(runner: Runner, request: AssessRequest, result: Reply | Rejection) -> bytes:
+    if isinstance(result, Rejection):
+        raise request.answers.with_hints(result.as_error())
+    return to_json(risk_assessment(runner.selection.models[result.model.name], result, request.about, request.notes))
+
+
+def _detached(error: Exception) -> Exception:
+    """A refusal afresh, since its traceback would keep every document of the run in memory."""
+    return InvalidAnswers(error.errors, error.cautions) if isinstance(error, InvalidAnswers) else error
 
 
 def _add_assess(app: FastAPI, service: Service, task: Task[Any], path: str, **options: Any) -> None:
@@ -164,4 +176,4 @@ def _add_assess(app: FastAPI, service: Service, task: Task[Any], path: str, **op
         model = AssessOptions.read(request).model
         if is_small(request):
             return await service.batcher(endpoint, model).respond(request)
-        return ResponseInTurns(request, service, partial(_large_assessment, endpoint, model), FHIR_JSON)
+        return ResponseInTurns(request, service, partial(_large_assessment, service, task, model), FHIR_JSON)
