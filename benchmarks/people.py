@@ -1,13 +1,29 @@
 """Made-up people who all differ, so that nothing can be remembered from one request to the next."""
 
 import random
+from datetime import date, timedelta
 
 from weighpoint.forms.questions import Choice, Clock
 from weighpoint.tasks import growth
 
 
+def dieter(draw, weigh_ins=30):
+    """Who weighs in on about half the days. One in five has a weigh-in that is someone else's."""
+    start, pace = draw.uniform(70, 130), draw.uniform(-0.02, 0.1)
+    log = [
+        {"date": str(date(2026, 1, 5) + timedelta(day)), "weight_kg": round(start - pace * day + draw.gauss(0, 0.5), 1)}
+        for day in sorted(draw.sample(range(2 * weigh_ins), weigh_ins))
+    ]
+    if draw.random() < 0.2:
+        draw.choice(log)["weight_kg"] = 31.2
+    return {"weigh_ins": log, "goal_weight_kg": round(0.9 * start), "age": draw.randint(18, 70), "height_cm": 165}
+
+
 def people(task, count, ages=(18, 40), seed=0):
     draw = random.Random(seed)
+    if "weigh_ins" in task.form.questions:
+        yield from (dieter(draw) for _ in range(count))
+        return
 
     def answer(question):
         if isinstance(question, Choice):
@@ -18,7 +34,7 @@ def people(task, count, ages=(18, 40), seed=0):
         return draw.randint(int(question.low), int(question.high))
 
     for _ in range(count):
-        person = {name: answer(question) for name, question in task.form.questions.items() if name != "cut_offs"}
+        person = {name: answer(question) for name, question in task.form.questions.items() if question.is_factor}
         age = draw.randint(*ages)
         height = round(draw.uniform(0.87, 1.17) * growth.typical_body("female", age)[0], 2)
         weight = round(draw.uniform(19, 45) * height**2, 1)

@@ -135,29 +135,28 @@ class DietAdherenceForm(PossibleBody, Extensible):
         return eaten
 
     def cautions(self) -> list[Caution]:
-        metres = self.height_cm and self.height_cm / 100
-        of_body = cautions.of_body(self.sex, self.age, metres, self.weight_kg)
-        return cautions.in_order([*of_body, *self._cautions_of_meals(), *self._cautions_of_aims()])
-
-    def _cautions_of_meals(self) -> Iterator[Caution]:
+        found = cautions.of_body(self.sex, self.age, self.height_cm and self.height_cm / 100, self.weight_kg)
+        found += self._cautions_of_aims()
         no_breakfast = self.breakfast_time == SKIPPED or self.eats_breakfast == "never"
         skipped = no_breakfast + (self.lunch_time == SKIPPED) + (self.dinner_time == SKIPPED)
         if skipped >= 2:
-            yield cautions.SKIPS_ALL_MEALS if skipped == 3 else cautions.SKIPS_TWO_MEALS
+            found.append(cautions.SKIPS_ALL_MEALS if skipped == 3 else cautions.SKIPS_TWO_MEALS)
+        return cautions.in_order(found)
 
     def _cautions_of_aims(self) -> Iterator[Caution]:
-        to_lose = self.referral_reason == "weight_loss"
-        if to_lose and self.age and self.age < levels.ADULT_AGE:
+        sex, age, cm, kg, aim = self.sex, self.age, self.height_cm, self.weight_kg, self.referral_reason
+        if aim == "weight_loss" and age and age < levels.ADULT_AGE:
             yield cautions.CHILD_DIETING
-        if not (self.sex and self.age and self.height_cm and self.weight_kg) or self.age < growth.YOUNGEST:
+        if not (sex and age and cm and kg) or age < growth.YOUNGEST:
             return
-        body = self.sex, self.age, self.height_cm / 100
-        band = levels.band_bmi(*body, self.weight_kg)
-        if to_lose and levels.band_bmi(*body, (1 - ADHERENT_LOSS) * self.weight_kg) < levels.NORMAL_FROM <= band:
-            yield cautions.LOSS_TO_UNDERWEIGHT
-        if self.body_image in ("overweight", "obese") and band < levels.OVERWEIGHT_FROM:
-            yield cautions.SEES_SELF_HEAVIER
-        if self.referral_reason == "weight_gain" and band >= levels.OBESITY_FROM:
+        band = levels.band_bmi(sex, age, cm / 100, kg)
+        if band < levels.OVERWEIGHT_FROM:
+            at_the_aim = levels.band_bmi(sex, age, cm / 100, (1 - ADHERENT_LOSS) * kg)
+            if aim == "weight_loss" and at_the_aim < levels.NORMAL_FROM <= band:
+                yield cautions.LOSS_TO_UNDERWEIGHT
+            if self.body_image in ("overweight", "obese"):
+                yield cautions.SEES_SELF_HEAVIER
+        elif band >= levels.OBESITY_FROM and aim == "weight_gain":
             yield cautions.GAIN_WITH_OBESITY
 
 

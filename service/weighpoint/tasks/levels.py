@@ -73,4 +73,5 @@ def adult_equivalent_bmi(
 def band_bmi(sex: str | None, age: float, metres: float, kilograms: float, cut_offs: CutOffs | None = None) -> float:
     """The figure whose band is the level. A child's type of obesity is never milder than an adult's of that BMI."""
     equivalent = adult_equivalent_bmi(sex, age, metres, kilograms, cut_offs)
-    return max(equivalent, bmi(metres, kilograms)) if equivalent >= OBESITY_FROM else equivalent
+    is_child_with_obesity = equivalent >= OBESITY_FROM and age < growth.CDC.until_age
+    return max(equivalent, bmi(metres, kilograms)) if is_child_with_obesity else equivalent
