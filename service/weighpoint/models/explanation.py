@@ -1,13 +1,13 @@
 """Why a model gave a reply: each answer's Shapley value against the task's baseline."""
 
-from collections.abc import Sequence
-from itertools import chain
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from weighpoint.card import Card
-from weighpoint.forms.features import Encoder, Matrix
+from weighpoint.forms.features import Encoder, Feature, Matrix
 from weighpoint.forms.form import Form
 from weighpoint.models.graph import Graph
 from weighpoint.tasks.task import Outputs, Task
@@ -17,27 +17,45 @@ NOTE = (
     "training data, not causes and not advice: none is a reason to skip a meal, to smoke, or to change a habit."
 )
 ORDER_PAIRS = 12
+PEOPLE_PER_RUN = 16
+
+
+class Mixtures(NamedTuple):
+    """A derived feature is worked out once for each mixture of the answers that it rests on."""
+
+    derived: str
+    swapped: list[list[str]]
+    """In each mixture, the attributes that are the person's."""
+    at_step: Matrix
+
+    def at_each_step(self, baseline: Form, form: Form) -> Matrix:
+        people = (baseline.model_copy(update={name: getattr(form, name) for name in names}) for names in self.swapped)
+        values: Matrix = np.array([getattr(person, self.derived) for person in people])[self.at_step]
+        return values
 
 
 class Explainer:
-    """Walks from the baseline to a person one answer at a time, and credits each with the change that it brings."""
+    """Walks from the baseline to a person one answer at a time, and credits each with the change that it brings.
+
+    The walks are the same for everyone. A step is the set of answers swapped in so far, as a row of flags.
+    """
 
     def __init__(self, task: Task[Any], card: Card, graph: Graph, encode: Encoder) -> None:
         self.task, self.card, self.graph, self.encode = task, card, graph, encode
-        credited = (
-            task.form.derived.get(each.derived or "") or [each.name] for each in (*task.features, *card.features)
-        )
-        self.names = list(dict.fromkeys(chain.from_iterable(credited)))
-        self._derived = {
-            encode.columns.index(each.name): each.derived
+        self.names = list(dict.fromkeys(chain.from_iterable(map(self._credited, (*task.features, *card.features)))))
+        self._steps, self._credits = _walks(self._fixed_orders())
+        columns = [self._credited(feature) for feature in card.features for _ in feature.columns]
+        self._feeds = np.array([np.isin(self.names, names) for names in columns])
+        """For each column, the answers that it rests on."""
+        self._swapped = self._steps @ self._feeds.T
+        self._mixed = {
+            encode.columns.index(each.name): self._mixtures(each.derived)
             for each in card.features
             if each.derived and task.form.derived[each.derived]
         }
-        self._sources = {name for derived in self._derived.values() for name in task.form.derived[derived]}
-        # A set of answers is an integer, with a bit for each.
-        self._bits = {name: 1 << place for place, name in enumerate(self.names)}
-        self._bit_of_column = np.array([self._bits.get(each.name, 0) for each in card.features for _ in each.columns])
-        self._orders = self._fixed_orders()
+
+    def _credited(self, feature: Feature) -> Sequence[str]:
+        return self.task.form.derived.get(feature.derived or "") or [feature.name]
 
     def _fixed_orders(self) -> Matrix:
         """Each has its reverse, which makes pairwise effects exact.
@@ -47,54 +65,64 @@ class Explainer:
         random = np.random.RandomState(0)  # unlike `default_rng`, its stream is the same in every NumPy release
         orders = np.array([random.permutation(len(self.names)) for _ in range(ORDER_PAIRS)])
         orders = np.concatenate([orders, orders[:, ::-1]])
-        used = {each.name for each in self.card.features if each.name in self.card.factors and each.stand_in is None}
-        matters = np.isin(self.names, [*used, *self._sources])
+        card = self.card
+        used = (each for each in card.features if each.derived or (each.name in card.factors and each.stand_in is None))
+        matters = np.isin(self.names, [*chain.from_iterable(map(self._credited, used))])
         last = np.tile(np.flatnonzero(~matters), (len(orders), 1))
         return np.hstack([orders[matters[orders]].reshape(len(orders), -1), last])
 
-    def __call__(self, forms: Sequence[Form], outputs: Sequence[Outputs]) -> list[dict[str, Any]]:
-        return list(map(self._explain, forms, outputs))
+    def _mixtures(self, derived: str) -> Mixtures:
+        form = self.task.form
+        sources = form.derived[derived]
+        flags, at_step = np.unique(self._steps[:, [*map(self.names.index, sources)]], axis=0, return_inverse=True)
+        attributes = [form.questions[name].attribute for name in sources]
+        return Mixtures(derived, [[*compress(attributes, each)] for each in flags], at_step)
 
-    def _explain(self, form: Form, given: Outputs) -> dict[str, Any]:
-        label, answers = self.task.label_of_interest or given["prediction"], self.task.baseline_for(form)
-        baseline = self.task.form.read(answers)
-        before, after = self.encode([baseline, form])
-        unlike = (before != after) & ~(np.isnan(before) & np.isnan(after))
-        differing = np.bitwise_or.reduce(self._bit_of_column[unlike]) | sum(map(self._bits.__getitem__, self._sources))
-        walks = self._orders[(differing >> self._orders) & 1 == 1].reshape(len(self._orders), -1)
+    def __call__(self, forms: Sequence[Form], outputs: Sequence[Outputs]) -> Iterator[dict[str, Any]]:
+        for at in range(0, len(forms), PEOPLE_PER_RUN):
+            yield from self._explain(forms[at : at + PEOPLE_PER_RUN], outputs[at : at + PEOPLE_PER_RUN])
 
-        # A step is the set of answers swapped in so far. Walks share many, and each is run once.
-        taken = np.column_stack([np.zeros(len(walks), np.int64), np.cumsum(1 << walks, axis=1)])
-        sets, steps = np.unique(taken, return_inverse=True)
-        mixtures = np.where(sets[:, None] & self._bit_of_column, after, before)
-        for column, derived in self._derived.items():
-            mixtures[:, column] = self._derive(derived, baseline, form, sets)
-        outputs = self.graph.run_for(self.graph.outputs, mixtures)
-        chances = outputs["probabilities"][:, self.card.labels.index(label)].astype(np.float64)
-        changes = np.diff(chances[steps.reshape(taken.shape)])
-        contributions = np.bincount(walks.ravel(), changes.ravel(), len(self.names)) / len(walks)
+    def _explain(self, forms: Sequence[Form], given: Sequence[Outputs]) -> Iterator[dict[str, Any]]:
+        task, count = self.task, len(forms)
+        answers = list(map(task.baseline_for, forms))
+        baselines = list(map(task.form.read, answers))
+        before, after = self.encode([*baselines, *forms]).reshape(2, count, 1, -1)
+        rows = np.where(self._swapped, after, before)
+        for column, mixtures in self._mixed.items():
+            rows[:, :, column] = list(map(mixtures.at_each_step, baselines, forms))
+        wanted = [name for name in ("probabilities", "attention") if name in self.graph.outputs]
+        outputs = self.graph.run_for(wanted, rows.reshape(-1, rows.shape[-1]))
+        by_step = {name: each.reshape(count, len(self._steps), -1) for name, each in outputs.items()}
 
-        explanation = {
-            "label": label,
-            "baseline": {"answers": answers, "probability": round(float(chances[0]), 6)},
-            "contributions": _rounded(self.names, contributions),
-            "note": NOTE,
-            **self.task.context(form, self.card, given),
-        }
-        if "attention" in outputs:  # the last step is the person
-            explanation["attention"] = _rounded(self.encode.columns, outputs["attention"][-1])
-        return explanation
+        labels = [task.label_of_interest or each["prediction"] for each in given]
+        chances = by_step["probabilities"][range(count), :, [*map(self.card.labels.index, labels)]].astype(np.float64)
+        # Equal rows may differ in their last bit, and an answer that is the baseline's must get exactly nothing.
+        is_same = ((before == after) | (np.isnan(before) & np.isnan(after)))[:, 0]
+        is_same[:, [*self._mixed]] = False
+        contributions = chances @ self._credits * (~is_same @ self._feeds)
+        for at, form in enumerate(forms):
+            yield {
+                "label": labels[at],
+                "baseline": {"answers": answers[at], "probability": round(float(chances[at, 0]), 6)},
+                "contributions": _rounded(self.names, contributions[at]),
+                # The last step is the person.
+                "attention": _rounded(self.encode.columns, by_step["attention"][at, -1])
+                if "attention" in wanted
+                else None,
+                "note": NOTE,
+                **task.context(form, self.card, given[at]),
+            }
 
-    def _derive(self, derived: str, baseline: Form, form: Form, sets: Matrix) -> Matrix:
-        """A derived feature at each step, worked out once for each mixture of the answers that it rests on."""
-        sources = {self._bits[name]: form.questions[name].attribute for name in form.derived[derived]}
-        mixtures, steps = np.unique(sets & sum(sources), return_inverse=True)
-        people = (
-            baseline.model_copy(update={field: getattr(form, field) for bit, field in sources.items() if bit & swapped})
-            for swapped in mixtures.tolist()
-        )
-        values: Matrix = np.array([getattr(person, derived) for person in people])[steps]
-        return values
+
+def _walks(orders: Matrix) -> tuple[Matrix, Matrix]:
+    """Their distinct steps, from none to all, and the matrix that turns the chance at each into contributions."""
+    count = orders.shape[1]
+    taken = orders.argsort(1)[:, None, :] < np.arange(count + 1)[:, None]
+    steps, places = np.unique(taken.reshape(-1, count), axis=0, return_inverse=True)
+    places, credits = places.reshape(len(orders), -1), np.zeros(steps.shape)
+    np.add.at(credits, (places[:, 1:], orders), 1 / len(orders))
+    np.add.at(credits, (places[:, :-1], orders), -1 / len(orders))
+    return steps, credits
 
 
 def _rounded(names: Sequence[str], values: Matrix) -> dict[str, float]:

@@ -28,6 +28,10 @@ class Trend(NamedTuple):
     """About how many of the recent weeks have a weigh-in, which says how much the pace rests on."""
 
 
+def _beyond(value: float, low: float, high: float) -> float:
+    return value - high if value > high else value - low if value < low else 0
+
+
 def trend_of(kilograms: Mapping[int, float]) -> Trend:
     """From the weight on each day, in order. The first is the starting weight."""
     (last_day, start), *later = kilograms.items()
@@ -44,13 +48,13 @@ def trend_of(kilograms: Mapping[int, float]) -> Trend:
 
         total, surprise = variance + NOISE, 100 * (1 - kg / start) - lost
         usual = SURPRISING * math.sqrt(total)
-        doubted = surprise - min(max(surprise, min(unconfirmed, 0) - usual), max(unconfirmed, 0) + usual)
-        could_be_noise = min(2 * NOISE / total, 1)
-        believed = surprise - doubted * could_be_noise
+        excess = _beyond(surprise, -usual, usual)
+        doubted = _beyond(excess, 0, unconfirmed) if unconfirmed > 0 else _beyond(excess, unconfirmed, 0)
+        could_be_noise = 2 * NOISE / total if total > 2 * NOISE else 1
+        believed, unconfirmed = surprise - doubted * could_be_noise, excess
         by_day[day] = lost = lost + believed * variance / total
         settled_pace = pace + believed * covariance / total * (1 - could_be_noise)
         pace += believed * covariance / total
         pace_variance -= covariance * covariance / total
         variance, covariance = variance * NOISE / total, covariance * NOISE / total
-        unconfirmed = surprise - min(max(surprise, -usual), usual)
     return Trend(by_day, settled_pace, weeks_weighed)

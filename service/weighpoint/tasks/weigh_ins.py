@@ -2,9 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 LIGHTEST_KG, HEAVIEST_KG = 8, 625
 WITHIN_A_DAY = 0.035
@@ -16,29 +14,26 @@ RIVAL = 0.75
 """Beside another run of weigh-ins that is this share as long, neither is plainly the person's."""
 LOOK_BACK = 64
 
-
-class _Point(NamedTuple):
-    day: int
-    log_kg: float
-    place: int
+_Point = tuple[int, float, int]
+"""A day, the log of a weight, and its place in the caller's list."""
 
 
 def left_out(days: Sequence[int], kilograms: Sequence[float]) -> list[int]:
     """The places of typos, other units and other people. Raises `ValueError` if it cannot tell which they are."""
     points = sorted(
-        _Point(day, math.log(kg), place)
+        (day, math.log(kg), place)
         for place, (day, kg) in enumerate(zip(days, kilograms, strict=True))
         if LIGHTEST_KG <= kg <= HEAVIEST_KG
     )
     if not points:
         raise ValueError(f"Must have a weight from {LIGHTEST_KG} to {HEAVIEST_KG} kg.")
-    if any(_cost(*pair) for pair in pairwise(points)):
+    if any(map(_cost, points, points[1:])):
         points = _the_persons(points)
-    return sorted({*range(len(days))} - {point.place for point in points})
+    return sorted({*range(len(days))} - {place for _, _, place in points})
 
 
 def _the_persons(points: list[_Point]) -> list[_Point]:
-    worth = {day: 1 / count for day, count in Counter(point.day for point in points).items()}
+    worth = {day: 1 / count for day, count in Counter(day for day, _, _ in points).items()}
     run, length = _longest_run(points, worth)
     if (others := sorted({*points} - {*run})) and _longest_run(others, worth)[1] >= RIVAL * length:
         raise ValueError("Has weights too far apart to be one person's, and nothing shows which are right.")
@@ -47,7 +42,10 @@ def _the_persons(points: list[_Point]) -> list[_Point]:
 
 def _cost(earlier: _Point, later: _Point) -> float:
     """Of believing that one followed the other, in days of weigh-ins."""
-    days, change = later.day - earlier.day, abs(later.log_kg - earlier.log_kg)
+    (first_day, before, _), (last_day, after, _) = earlier, later
+    days, change = last_day - first_day, abs(after - before)
+    if change <= WITHIN_A_DAY:
+        return 0
     # A crash diet's pace, which slows so that half a year allows a third of the weight.
     possible = WITHIN_A_DAY + min(0.0025 * days, 0.03 * math.sqrt(days))
     if change <= possible:
@@ -62,12 +60,12 @@ def _longest_run(points: list[_Point], worth: dict[int, float]) -> tuple[list[_P
     leaders: list[int] = []  # up to each point, the end of the longest run
     for at, point in enumerate(points):
         length, link = 0.0, None
-        for earlier in [*range(at - 1, max(at - LOOK_BACK, -1), -1), *leaders[-LOOK_BACK:][:1]]:
+        for earlier in _looking_back(at, leaders):
             if lengths[leaders[earlier]] <= length:
                 break
             if (extended := lengths[earlier] - _cost(points[earlier], point)) > length:
                 length, link = extended, earlier
-        lengths.append(length + worth[point.day])
+        lengths.append(length + worth[point[0]])
         previous.append(link)
         leaders.append(leaders[-1] if leaders and lengths[leaders[-1]] >= lengths[at] else at)
     run, end = [], leaders[-1] if leaders else None
@@ -75,3 +73,10 @@ def _longest_run(points: list[_Point], worth: dict[int, float]) -> tuple[list[_P
         run.append(points[end])
         end = previous[end]
     return run[::-1], lengths[leaders[-1]]
+
+
+def _looking_back(at: int, leaders: list[int]) -> Iterator[int]:
+    """The points just before, and then the best of the rest, so that time grows no faster than the log."""
+    yield from range(at)[: -LOOK_BACK - 1 : -1]
+    if at > LOOK_BACK:
+        yield leaders[at - LOOK_BACK - 1]
