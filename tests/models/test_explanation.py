@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.people import people
 from tests.support import DIET, LEVEL, MAN, PATIENT, PEOPLE
 from weighpoint import Predictor
 from weighpoint.tasks import TASKS
@@ -48,3 +49,12 @@ def test_a_child_is_compared_with_a_child(predictor):
     assert explanation.contributions["Weight"] > 0.9
     girl = {"sex": "female", "age": 10, "height_cm": 140, "weight_kg": 60, "referral_reason": "weight_loss"}
     assert predictor.predict(DIET, girl, explain=True).explanation.baseline.answers["age"] == 10
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_people_who_share_a_run_get_what_they_would_alone(predictor, task):
+    forms = list(people(TASKS[task], 20))
+    for form, together in zip(forms, predictor.predict_many(task, forms, explain=True), strict=True):
+        alone = predictor.predict(task, form, explain=True).explanation
+        assert together.explanation.contributions == pytest.approx(alone.contributions, abs=1e-6)
+        assert together.explanation.baseline.answers == alone.baseline.answers

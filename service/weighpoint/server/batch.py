@@ -7,6 +7,7 @@ from pydantic_core import to_json
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.forms.form import parse_json
+from weighpoint.models.explanation import PEOPLE_PER_RUN
 from weighpoint.server.runner import Runner
 from weighpoint.server.settings import MAX_BATCH_ITEMS, MAX_EXPLAINED_ITEMS
 from weighpoint.server.turns import check_values
@@ -20,7 +21,7 @@ def results(runner: Runner, explain: bool, body: bytes) -> Iterator[bytes]:
     items = _items(body, MAX_EXPLAINED_ITEMS if explain else MAX_BATCH_ITEMS)
     runner.batch_sizes.observe(len(items))
     yield b'{"results":['
-    for place, some in enumerate(slices(items, 1 if explain else FORMS_PER_SLICE)):
+    for place, some in enumerate(slices(items, PEOPLE_PER_RUN if explain else FORMS_PER_SLICE)):
         yield (b"," if place else b"") + to_json(runner.run_batch(some, explain))[1:-1]
     yield b"]}"
 

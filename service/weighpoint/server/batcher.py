@@ -22,6 +22,7 @@ class Endpoint:
     media_type: str
     answer: Callable[[str | None, Sequence[bytes]], Sequence[BodyOrError]]
     """Takes a model's name and all of a run's bodies. Done between writes to sockets, such work is half as fast."""
+    bytes_per_run: int = BYTES_PER_RUN
 
     def response(self, outcome: BodyOrError) -> Response:
         if isinstance(outcome, Exception):
@@ -65,7 +66,7 @@ class Batcher:
             self._run()
 
     def _run(self) -> None:
-        count = 1 + bisect([*accumulate(map(len, self._bodies))], BYTES_PER_RUN)
+        count = 1 + bisect([*accumulate(map(len, self._bodies))], self.endpoint.bytes_per_run)
         bodies, self._bodies = self._bodies[:count], self._bodies[count:]
         waiting, self._waiting = self._waiting[:count], self._waiting[count:]
         try:

@@ -1,7 +1,7 @@
 """Predictions, for one person and for many. Bodies are read by the task's form, as in every other interface."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,8 @@ from weighpoint.server.turns import ResponseInTurns, is_small
 from weighpoint.tasks import TASKS
 from weighpoint.tasks.reply import Rejection, Result
 from weighpoint.tasks.task import Task
+
+EXPLAINED_BYTES_PER_RUN = 4 * 2**10  # about a dozen forms, which take a few milliseconds
 
 
 class Options(ModelChoice):
@@ -48,6 +50,7 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
         yield bytes(endpoint.response(outcome).body)
 
     service.add_fast_route(endpoint := Endpoint(f"/predict/{task.name}", task.name, "application/json", replies))
+    explained = replace(endpoint, answer=partial(replies, explain=True), bytes_per_run=EXPLAINED_BYTES_PER_RUN)
 
     @app.post(
         endpoint.path,
@@ -62,12 +65,7 @@ def _add_task(app: FastAPI, service: Service, task: Task[Any]) -> None:
         options = Options.read(request)
         if not is_small(request):
             return ResponseInTurns(request, service, partial(large_reply, options))
-        if not options.explain:
-            return await service.batcher(endpoint, options.model).respond(request)
-        answers = await request.body()
-        async with service.short_jobs:
-            await asyncio.sleep(0)  # so that a turn of the loop makes one explanation at most
-            return endpoint.response(*replies(options.model, [answers], explain=True))
+        return await service.batcher(explained if options.explain else endpoint, options.model).respond(request)
 
     items = {"type": "array", "items": reference(form), "maxItems": MAX_BATCH_ITEMS}
     body = {"type": "object", "properties": {"items": items}, "required": ["items"], "additionalProperties": False}
