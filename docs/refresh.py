@@ -63,7 +63,7 @@ def card(argument, _page):
 def reply(task, page):
     """To the page's first curl."""
     answers = json.loads(re.search(r"-d '(.*?)'", page, re.DOTALL)[1])
-    fields = Predictor().predict(task, answers).model_dump()
+    fields = Predictor().predict(task, answers).model_dump(mode="json")
     lines = ",\n ".join(f"{json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
     return f"```json\n{{{lines}}}\n```"
 

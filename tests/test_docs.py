@@ -6,6 +6,8 @@ import pytest
 
 from docs import refresh
 from tests.support import BIN, MAN, PATIENT, ROOT, Server, environment, program, run
+from weighpoint import Caution
+from weighpoint.tasks import TASKS, cautions
 
 
 def blocks(page, language):
@@ -24,7 +26,19 @@ def test_the_readmes_curl_gives_the_readmes_reply(server):
     given = json.loads(run("sh", "-c", curl.replace("8000", str(server.port))).stdout)
     shown = json.loads(blocks("README.md", "json")[0])
     assert given.pop("probabilities") == pytest.approx(shown.pop("probabilities"), abs=3e-6)
+    assert given.pop("goal") == pytest.approx(shown.pop("goal"), abs=3e-6)
     assert given == shown
+
+
+def test_the_api_page_has_a_request_for_each_task(server):
+    curls = [curl.replace("8000", str(server.port)) for curl in blocks("docs/api.md", "sh")]
+    assert {re.search(r"/predict/(\S+)", curl)[1] for curl in curls} == TASKS.keys()
+    assert all("prediction" in json.loads(run("sh", "-c", curl).stdout) for curl in curls)
+
+
+def test_the_api_page_lists_every_caution():
+    listed = re.findall(r"\| `(\w+)` \| `(urgent|advice)` \|", (ROOT / "docs/api.md").read_text())
+    assert set(listed) == {(each.code, each.severity) for each in vars(cautions).values() if type(each) is Caution}
 
 
 def test_the_integration_guides_examples_print_what_they_say():
@@ -36,7 +50,7 @@ def test_the_integration_guides_examples_print_what_they_say():
     examples = [
         (runner, code) for language, runner in runners.items() for code in blocks("docs/integration.md", language)
     ]
-    assert len(examples) == 6
+    assert len(examples) == 7
     with Server(api_keys="k") as server:
         for runner, code in examples:
             finished = run(*runner, code, env=environment(url=server.url, key="k"))

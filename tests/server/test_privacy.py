@@ -37,7 +37,9 @@ def test_marked_answers_reach_no_log_metric_trace_or_error(monkeypatch):
         collector(monkeypatch) as traces,
         Server(command=[sys.executable, "-c", BROKEN], access_log=1, tracing=1) as server,
     ):
-        responses = [server.http.post(f"/predict/{LEVEL}", content=body) for body in (f'{{"Age": {MARK}', MARK * 9999)]
+        responses = [
+            server.http.post(f"/predict/{LEVEL}", content=body) for body in (f'{{"Age": {MARK}', MARK * 99_999)
+        ]
         responses += [server.http.get(f"/{MARK}"), server.http.get(f"/models/{MARK}/{MARK}")]
         responses += [server.predict(LEVEL, MAN, **{name: MARK}) for name in ("model", "explain", "Weight")]
         for task, person in people:
