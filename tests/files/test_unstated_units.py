@@ -38,6 +38,7 @@ def test_heavy_people_are_scored_if_they_are_few_or_the_unit_is_stated(score):
     with_a_column = table([(*person, "kg") for person in PEOPLE], "Gender,Age,Height,Weight,Weight unit")
     for content in (table(PEOPLE[:4]), table(PEOPLE, "Gender,Age,Height,weight_kg"), table(in_cells), with_a_column):
         assert set(outcomes(score(content))) == {"Obesity_Type_III"}
+    assert "read as kilograms" in score(table(PEOPLE[:4])).closing
 
 
 @given(st.lists(st.booleans(), min_size=5, max_size=12))

@@ -13,7 +13,7 @@ UNREAD = re.compile(r"mm|millimet\w+|mos?|mths?|months?|wks?|weeks?|days?|libras
 _BRACKETED = re.compile(r"[(\[{]+([^()\[\]{}]*)[)\]}]*")
 _WORD = re.compile(r"\d*[^\W\d_]+|\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
-_UNITS = re.compile(r"(?:^|_)(?:units?|uom)(?:_?of_?measure(?:ment)?|_of)?(?:_|$)")
+_UNITS = re.compile(r"(?:^|_|(?<=eight))(?:units?|uom)(?:_?of_?measure(?:ment)?|_of)?(?:_|$)")
 _WHO = "patient|person|user|client|member|subject|participant|record|chart"
 _PERSON = re.compile(
     rf"({_WHO}|pat|pt|study|medicalrecord|nhs)(id|uuid|mrn|no|nr|num|number|code|identifier)|hospital(no|number)"

@@ -23,7 +23,8 @@ class ResultColumns:
     def of(self, results: Sequence[Reply | Rejection]) -> dict[str, list[Any]]:
         """A rejected row has its `error` and the fields that a rejection shares with a reply: its cautions."""
         rows = list(map(vars, results))
-        columns = {name: _values([row.get(path[0].name) for row in rows], path) for name, path in self._paths.items()}
+        fields = {name: [row.get(name) for row in rows] for name in {path[0].name for path in self._paths.values()}}
+        columns = {heading: _values(fields[path[0].name], path) for heading, path in self._paths.items()}
         columns["error"] = [str(InvalidAnswers(row["errors"])) if "errors" in row else None for row in rows]
         probabilities = [row.get("probabilities") for row in rows]
         for label in self._labels:

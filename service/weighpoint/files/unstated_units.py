@@ -37,14 +37,16 @@ def check_units(table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> 
             f"The heights look like inches{', and the weights like pounds' * bool(weights)}. If they are, give "
             f"{wanted.options.mapping(fix)}. If heights and weights are swapped, correct the headings."
         )
+    is_heavy = height and weight and weight.is_bare and _mostly_type_three(table, wanted, columns)
+    is_telling = is_heavy and (table.hides_formats or len([*_top(table, weight)]) >= FEWEST_ROWS)
     for name, column in weights.items():
         reason = _imperial_elsewhere(table, wanted, amounts, name)
-        if not reason and column is weight and height and _mostly_type_three(table, wanted, columns):
+        if not reason and column is weight and is_telling:
             reason = "as kilograms, most of these people would have obesity of type III"
         if reason:
             fixes = (wanted.options.mapping({column.heading: f"{wanted.measures[name]} ({u})"}) for u in ("lb", "kg"))
             raise UnusableFile(f"The heading {column.heading} states no unit, and {reason}. Give {' or '.join(fixes)}.")
-    if weight and weight.is_bare and not height:
+    if weight and weight.is_bare and (is_heavy or not height):
         return [f"The heading {weight.heading} states no unit, so its bare numbers were read as kilograms."]
     return []
 
@@ -59,15 +61,15 @@ def _mostly_type_three(table: Table, wanted: Wanted, columns: Mapping[str, Colum
     """Read as kilograms, the pounds of almost anybody give that level. Rows that would fail anyway have no say."""
     names = [wanted.question_called(name) or "" for name in ("sex", "age", "height", "weight")]
     questions = list(map(wanted.questions.get, names))
-    rows, verdicts = list(_top(table, *map(columns.get, names))), []
-    for row in rows:
+    verdicts = []
+    for row in _top(table, *map(columns.get, names)):
         with suppress(ValueError):
             sex, age, height, weight = map(_answer, questions, row)
             if height and type(weight) is float:  # and so not a `Measurement`, which had a unit of its own
                 metres = wanted.units[names[2]].convert(height, METRE)
                 bmi = levels.band_bmi(sex, age, metres, weight) if sex and age else levels.bmi(metres, weight)
                 verdicts.append(levels.level_of(bmi) == "Obesity_Type_III")
-    return sum(verdicts) > len(verdicts) / 2 and (len(rows) >= FEWEST_ROWS or table.hides_formats)
+    return sum(verdicts) > len(verdicts) / 2
 
 
 def _answer(question: Question | None, cell: object) -> Any:

@@ -78,20 +78,26 @@ def _unused(name: str, taken: set[str]) -> str:
     return name
 
 
-def _as_inert_text(column: Sequence[Any]) -> Sequence[str]:
+def _inert(text: str) -> str:
+    return "'" + text if FORMULA.match(text) else text
+
+
+def _own_fields(column: Sequence[Any]) -> Iterable[str]:
     try:
         joined = "".join(column)
     except TypeError:
-        return _as_inert_text(list(map(as_text, column)))
-    if not any(sign in joined for sign in SIGNS):
-        return column
-    return ["'" + text if FORMULA.match(text) else text for text in column]
+        return _own_fields(list(map(as_text, column)))
+    return map(_inert, column) if any(sign in joined for sign in SIGNS) else column
+
+
+def _added_fields(column: Sequence[Any]) -> Iterable[str | None]:
+    """Most of them repeat a few values, so each is formatted once."""
+    fields = {cell: to_json(cell).decode() if type(cell) is float else _inert(str(cell)) for cell in {*column} - {None}}
+    return map(fields.get, column)
 
 
 def _as_csv(width: int, own: Cells, added: Sequence[Sequence[Any]]) -> bytes:
-    """Of our own columns, only the text of a user's card could be a formula."""
-    columns = [_as_inert_text(own[position]) for position in range(width)]
-    columns += [_as_inert_text(column) if str in set(map(type, column)) else column for column in added]
+    columns = [*(_own_fields(own[position]) for position in range(width)), *map(_added_fields, added)]
     csv.writer(text := io.StringIO()).writerows(zip(*columns, strict=True))
     return text.getvalue().encode()
 
