@@ -58,8 +58,9 @@ class Column:
 class Times(Column):
     def read(self, chunk: Chunk) -> Sequence[Any]:
         cells = super().read(chunk)
-        found = map(COUNTED_FROM_A_DAY.fullmatch, map(str, cells))
-        return [(time[1] or "00:00") if time else cell for cell, time in zip(cells, found, strict=True)]
+        found = filter(None, map(COUNTED_FROM_A_DAY.fullmatch, set(map(str, cells))))
+        times = {time[0]: time[1] or "00:00" for time in found}
+        return [times.get(str(cell), cell) for cell in cells] if times else cells
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ try:
 except ModuleNotFoundError:
     raise UnusableFile('Parquet needs the parquet extra: pip install ".[parquet]"') from None
 
-ROWS_PER_READ = 32  # a file does not say how long its rows are, and one of 1 MiB may take a few bits there
+ROWS_PER_READ = 16  # a file does not say how long its rows are, and one of 1 MiB may take a few bits there
 ROW_GROUP_BYTES = 16 * 2**20
 MAX_ARRAYS = 50_000  # in a wide table's short chunks, the arrays outweigh their cells
 ARROW_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_(), datetime.date: pa.date32()}
@@ -48,7 +48,7 @@ class ArrowCells:
 def read_parquet(file: IO[bytes]) -> Table:
     with _faults_named():
         # As nanoseconds, the INT96 timestamps of Spark and Hive would wrap round outside the years 1678 to 2261.
-        parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**16, coerce_int96_timestamp_unit="us")
+        parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**12, coerce_int96_timestamp_unit="us")
         schema = parquet.schema_arrow
 
     def size(batch: pa.RecordBatch) -> int:
