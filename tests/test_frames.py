@@ -108,7 +108,8 @@ def test_numbered_columns_can_be_mapped(predictor):
     assert predictor.predict_frame(LEVEL, pd.DataFrame([["Male", 31, 180, 140]]), columns=columns).bmi[0] == 43.2
 
 
-def test_the_docs_example_prints_what_it_says(capsys):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/frames.md").read_text(), re.DOTALL)[1]
+@pytest.mark.parametrize("place", [0, 1])
+def test_the_docs_examples_print_what_they_say(capsys, place):
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/frames.md").read_text(), re.DOTALL)[place]
     exec(code, {})
     assert capsys.readouterr().out.strip() == re.search(r"# prints (.*)", code)[1]

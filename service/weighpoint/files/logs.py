@@ -1,10 +1,10 @@
 """A log: a table with a row for each entry of a person's list, such as a weigh-in, in any order."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cache, lru_cache
-from itertools import compress
+from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from weighpoint.forms.form import REFUSALS
 from weighpoint.forms.questions import Question
 from weighpoint.forms.spelling import UNANSWERED, plain
 
-NAMELESS = "Must name the person."
+STRAY_DATE = "Is in the future, and long after every other date in the log."
 _REFUSED = object()
 
 
@@ -51,99 +51,96 @@ class Log:
     """Holds every row, at eight bytes a cell. `id_name` is among the description's other columns."""
 
     def __init__(self, description: Description, chunks: Iterable[Chunk], id_name: str | None) -> None:
-        self._description, self._id_name, wanted = description, id_name, description.wanted
-        assert wanted.entries
-        self._list, self._entry = wanted.entries.name, wanted.entries.entry
+        self._columns, self._wanted, self._id_name = description.columns, description.wanted, id_name
+        assert self._wanted.entries
+        self._list = self._wanted.entries
         self._numbers: dict[str, int] = {}
+        """Of the people, in the order in which they first appear."""
         self._ids: list[Any] = []
         self._people, self._lines = array("i"), array("q")
         self._errors: list[FieldError | None] = []
-        self._entries: dict[str, list[Any]] = {
-            name: [] for name in self._entry.questions if name in description.columns
-        }
+        self._entries: dict[str, list[Any]] = {name: [] for name in self._list.entry.questions if name in self._columns}
         self._latest: dict[str, dict[int, tuple[date, Any]]] = {
-            name: {} for name in description.columns if name not in (*self._entries, id_name)
+            name: {} for name in self._columns if name not in (*self._entries, id_name)
         }
         """For what is true of a person and not of an entry: each one's latest answer, with its date."""
+        # Equal answers, and equal errors, are held as one object.
         self._shared = lru_cache(2**16, typed=True)(lambda value: float(value) if isinstance(value, float) else value)
-        self._known_errors: dict[tuple[str, str], FieldError] = {}
+        self._shared_errors: dict[tuple[str, str], FieldError] = {}
         for chunk in chunks:
             self._add(chunk)
-        self.as_of = wanted.options.as_of or _last_day(set(self._entries.get(wanted.measured, ())))
+        self.as_of = self._wanted.options.as_of or _last_day(set(self._entries.get(self._wanted.measured, ())))
 
     def _add(self, chunk: Chunk) -> None:
-        wanted = self._description.wanted
-        errors = {place: field_error(None, problem, "bad_row") for place, problem in chunk.problems.items()}
-        people = self._number(chunk, errors)
+        errors: list[FieldError | None] = [None] * len(chunk.lines)
+        for place, problem in chunk.problems.items():
+            errors[place] = field_error(None, problem, "bad_row")
         columns = {name: self._checked(name, chunk, errors) for name in (*self._entries, *self._latest)}
-        faults: list[FieldError | None] = [None] * len(people)
-        for place, error in errors.items():
-            faults[place] = self._known_errors.setdefault((error["pointer"], error["detail"]), error)
-            for column in columns.values():
-                column[place] = None
-        self._people.extend(people)
+        self._people.extend(people := self._number(chunk))
         self._lines.extend(chunk.lines)
-        self._errors += faults
+        self._errors += (e and self._shared_errors.setdefault((e["pointer"], e["detail"]), e) for e in errors)
         for name, entries in self._entries.items():
             entries += map(self._shared, columns[name])
-        days, last = columns.get(wanted.measured) or [None] * len(people), wanted.options.as_of or date.max
+        days = [day or date.min for day in columns.get(self._wanted.measured) or [None] * len(people)]
+        last = self._wanted.options.as_of or date.max
         for name, latest in self._latest.items():
             for person, day, answer in zip(people, days, columns[name], strict=True):
-                if answer is not None and latest.get(person, (date.min,))[0] <= (day := day or date.min) <= last:
+                if answer is not None and latest.get(person, (day,))[0] <= day <= last:
                     latest[person] = day, answer
 
-    def _number(self, chunk: Chunk, errors: dict[int, FieldError]) -> list[int]:
-        """Each row's person, counted in the order in which they first appear."""
-        ids = chunk.columns[self._description.columns[self._id_name].position] if self._id_name else None
-        names = [as_text(cell).strip() for cell in ids] if ids else ["anyone"] * len(chunk.lines)
-        for place, name in enumerate(names):
+    def _number(self, chunk: Chunk) -> list[int]:
+        ids = chunk.columns[self._columns[self._id_name].position] if self._id_name else [None] * len(chunk.lines)
+        names = list(map(str.strip, map(as_text, ids)))
+        for name, cell in zip(names, ids, strict=True):
             if name not in self._numbers:
                 self._numbers[name] = len(self._ids)
-                self._ids.append(ids[place] if ids else None)
-        nameless = {name for name in set(names) if len(name) < 8 and plain(name) in UNANSWERED}
-        for place in compress(range(len(names)), map(nameless.__contains__, names)) if nameless else ():
-            errors.setdefault(place, field_error(self._id_name, NAMELESS, "required"))
+                self._ids.append(cell)
         return list(map(self._numbers.__getitem__, names))
 
-    def _checked(self, name: str, chunk: Chunk, errors: dict[int, FieldError]) -> list[Any]:
+    def _checked(self, name: str, chunk: Chunk, errors: list[FieldError | None]) -> list[Any]:
         """A column's standard answers. One that is true but not covered stays, so that the form refuses its person."""
-        cells = self._description.columns[name].read(chunk)
-        if not (question := self._description.wanted.questions.get(name)):
-            return [None if plain(as_text(cell)) in UNANSWERED else cell for cell in cells]
-        answers: list[Any] = _validator(question).validate_python(cells)
-        for place in [place for place, answer in enumerate(answers) if answer is _REFUSED]:
-            answers[place] = cells[place]
-            if (error := with_its_cause(question.error(cells[place]), cells[place]))["code"] not in REFUSALS:
-                errors.setdefault(place, error)
+        cells = self._columns[name].read(chunk)
+        if question := self._wanted.questions.get(name):
+            answers: list[Any] = _validator(question).validate_python(cells)
+            for place in [place for place, answer in enumerate(answers) if answer is _REFUSED]:
+                error = with_its_cause(question.error(cells[place]), cells[place])
+                answers[place] = cells[place] if error["code"] in REFUSALS else None
+                errors[place] = errors[place] or (None if error["code"] in REFUSALS else error)
+        else:
+            answers = [None if plain(as_text(cell)) in UNANSWERED else cell for cell in cells]
+        for place in chunk.problems:
+            answers[place] = None
         return answers
 
     def __iter__(self) -> Iterator[Person]:
         people, lines = np.asarray(self._people), np.asarray(self._lines)
-        order, ends = np.argsort(people, kind="stable"), np.bincount(people).cumsum().tolist()
-        for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
+        order = np.argsort(people, kind="stable")
+        for number, (start, end) in enumerate(pairwise([0, *np.bincount(people).cumsum()])):
             yield self._person(number, order[start:end].tolist(), lines[order[start:end]].tolist())
 
-    def _person(self, number: int, rows: Sequence[int], lines: list[int]) -> Person:
-        wanted, first = self._description.wanted, lines[0]
-        errors = list(map(self._errors.__getitem__, rows))
-        bad_rows = [(line, error) for line, error in zip(lines, errors, strict=True) if error]
-        days, as_of = self._entries.get(wanted.measured), self.as_of
-        kept = [
-            not error and not (days and as_of and days[row] > as_of) for row, error in zip(rows, errors, strict=True)
-        ]
-        rows, lines = list(compress(rows, kept)), list(compress(lines, kept))
-        entries: list[dict[str, Any]] = [{} for _ in rows]
-        for name, column in self._entries.items():
-            for entry, row in zip(entries, rows, strict=True):
-                entry[name] = column[row]
+    def _person(self, number: int, rows: list[int], lines: list[int]) -> Person:
+        wanted = self._wanted
         own = {name: latest[number][1] for name, latest in self._latest.items() if number in latest}
-        answers = {name: answer for name, answer in own.items() if name in wanted.questions} | {self._list: entries}
+        answers = {name: answer for name, answer in own.items() if name in wanted.questions}
         if "as_of" in wanted.questions:
-            answers.setdefault("as_of", as_of)
+            answers.setdefault("as_of", self.as_of)
         if extra := {name: own[name] for name in wanted.extras if name in own}:
             answers["extra"] = extra
         others = {name: own.get(name) for name in wanted.others if name != self._id_name}
-        return Person(self._ids[number], first, answers, others, lines, bad_rows)
+        person = Person(self._ids[number], lines[0], answers, others, [], [])
+        is_nameless = self._id_name and plain(as_text(person.id)) in UNANSWERED
+        nameless = field_error(self._id_name, "Must name the person.", "required") if is_nameless else None
+        entries = answers[self._list.name] = []
+        days, as_of = self._entries.get(wanted.measured), self.as_of or date.max
+        for row, line in zip(rows, lines, strict=True):
+            if error := self._errors[row] or nameless:
+                person.bad_rows.append((line, error))
+            elif not days or days[row] <= as_of:
+                person.lines.append(line)
+                entries.append({name: column[row] for name, column in self._entries.items()})
+            elif not wanted.options.as_of:
+                person.bad_rows.append((line, field_error(wanted.measured, STRAY_DATE, "stray_date")))
+        return person
 
 
 @cache

@@ -30,7 +30,7 @@ def wanted_for(selection: Selection, options: TableOptions, id_column: str | Non
     wanted = Wanted(form, form.required(), [id_column] if id_column else [], options, extras)
     if id_column and (not wanted.entries or wanted.question_called(id_column)):
         typed = options.option("id", id_column)
-        raise WeighpointError(f"{typed} must name the person in a log, and {selection.task.name} cannot use it so.")
+        raise WeighpointError(f"{typed} is only for a log of weigh-ins, and for a column that names the person.")
     return wanted
 
 
@@ -105,7 +105,9 @@ class LogScorer(Scorer):
         for person, result in zip(people, results, strict=True):
             if type(result) is Rejection:
                 if not person.lines:
-                    detail = "Has no row that can be used, on or before the day that the log is scored as of."
+                    detail = (
+                        "Has no row that can be used: each is bad, or later than the day that the log is scored as of."
+                    )
                     result.errors[:] = [field_error(None, detail, "no_rows")]
                 errors += [(person.first_line, error) for error in result.errors]
         added = self._results.of(results)
