@@ -9,6 +9,7 @@ PARTS = {
     "slow-paths": stages.slow_paths,
     "bulk": bulk.rates,
     "files": bulk.files,
+    "workers": bulk.workers,
     "requests": single.requests,
 }
 RESULTS = HERE.parent / "docs/performance"

@@ -1,4 +1,4 @@
-"""Many rows at once, on one core: from Python, over HTTP, and in files."""
+"""Many rows at once: from Python, over HTTP, and in files."""
 
 import gzip
 import io
@@ -12,6 +12,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import httpx
+import numpy as np
 import pandas as pd
 
 from benchmarks.harness import LOAD_CORE, SERVER_CORE, WEIGHPOINT, on_core, pinned, seconds, serving
@@ -20,15 +21,15 @@ from tests.support import WATCH, as_csv
 from weighpoint import Predictor
 from weighpoint.tasks import TASKS
 
-LEVEL, DIET = TASKS["obesity-level"], TASKS["diet-adherence"]
+LEVEL, DIET, PROGRESS = TASKS["obesity-level"], TASKS["diet-adherence"], TASKS["diet-progress"]
 
 
-def _score(task, content, repeats):
-    """The whole command's seconds and peak megabytes."""
+def _score(task, content, repeats, *options, cores=SERVER_CORE):
+    """The whole command's seconds, and the peak megabytes of its largest process."""
     with tempfile.TemporaryDirectory() as folder:
         (source := Path(folder, "in")).write_bytes(content)
-        score = [WEIGHPOINT, "score", task.name, source, "-o", Path(folder, "out.csv")]
-        command = pinned(SERVER_CORE, sys.executable, "-c", WATCH, *score)
+        score = [WEIGHPOINT, "score", task.name, source, "-o", Path(folder, "out.csv"), *options]
+        command = pinned(cores, sys.executable, "-c", WATCH, *score)
         runs = [subprocess.check_output(command, stderr=subprocess.DEVNULL).split() for _ in range(repeats)]
     return statistics.median(float(took) for took, _ in runs), max(int(peak) for _, peak in runs) * 1024 / 1e6
 
@@ -49,7 +50,8 @@ def _rates(task, count, predictor, url):
             rates["batch route"] = count / seconds(
                 lambda: http.post(f"{url}/predict/{task.name}/batch", content=body).raise_for_status(), repeats
             )
-    took, peak = _score(task, as_csv(rows).encode(), repeats)
+    saved = "\n".join(map(json.dumps, rows)) if task is PROGRESS else as_csv(rows)  # a cell of CSV holds no list
+    took, peak = _score(task, saved.encode(), repeats)
     rates["score"] = count / took
     return {
         "task": task.name,
@@ -64,6 +66,33 @@ def rates():
     sizes = [(task, 10_000) for task in TASKS.values()] + [(LEVEL, 1_000_000)]
     with serving() as server:
         return pd.DataFrame(_rates(task, count, Predictor(), server.url) for task, count in sizes)
+
+
+def _log(count, each):
+    """The weigh-ins of many people, in order of date, as an app's database has them."""
+    draw = np.random.default_rng(0)
+    days = draw.integers(0, 150, (count, each))
+    start, pace = draw.uniform(70, 130, (count, 1)), draw.normal(0.03, 0.03, (count, 1))
+    kilograms = start - pace * days + draw.normal(0, 0.5, days.shape)
+    log = {
+        "user_id": np.arange(count).repeat(each),
+        "date": np.datetime64("2026-01-01") + days.ravel(),
+        "weight_kg": kilograms.ravel().round(1),
+    }
+    return pd.DataFrame(log).sort_values("date").to_csv(index=False).encode()
+
+
+def workers(rows=500_000, dieters=200_000, each=50):
+    """`score` on a long table and on a long log, with one worker on one core and with two on two."""
+    table = as_csv(list(islice(cycle(people(LEVEL, min(rows, 50_000))), rows))).encode()
+    jobs = [(LEVEL, rows, table, []), (PROGRESS, dieters * each, _log(dieters, each), ["--id", "user_id"])]
+    results = []
+    for task, count, content, options in jobs:
+        for number, cores in enumerate([SERVER_CORE, f"{SERVER_CORE},{LOAD_CORE}"], 1):
+            took, peak = _score(task, content, 1, *options, "--workers", number, cores=cores)
+            rate = int(round(count / took, -2))
+            results.append({"task": task.name, "rows": count, "workers": number, "rows/s": rate, "MB": round(peak)})
+    return pd.DataFrame(results)
 
 
 def files():

@@ -15,9 +15,9 @@ def test_every_interface_gives_the_same_probabilities(server, predictor, task, m
     person = PEOPLE[task] | ({"Weight": 96.5} if task == LEVEL else {})
     reply = server.predict(task, person, model=model).json()
     assessment = server.http.post(f"/fhir/{task}/$assess", json=as_fhir(person), params={"model": model}).json()
-    [row] = csv.DictReader(
-        io.StringIO(run("weighpoint", "score", task, "-", "--model", model, input=as_csv([person])).stdout)
-    )
+    body = {name: answer for name, answer in person.items() if name != "weigh_ins"}
+    table = as_csv([body | weigh_in for weigh_in in person.get("weigh_ins", [{}])])
+    [row] = csv.DictReader(io.StringIO(run("weighpoint", "score", task, "-", "--model", model, input=table).stdout))
     interfaces = [
         server.batch(task, [person] * 50, model=model).json()["results"][-1]["probabilities"].values(),
         server.predict(task, person, model=model, explain=True).json()["probabilities"].values(),
@@ -27,8 +27,7 @@ def test_every_interface_gives_the_same_probabilities(server, predictor, task, m
     ]
     for probabilities in interfaces:
         assert list(probabilities) == pytest.approx(list(reply["probabilities"].values()), abs=3e-6)
-    assert predictor.predict(task, person, model).model_dump() == reply
-    assert (
-        server.predict(task, person, model=model, explain=True).json()
-        == predictor.predict(task, person, model, explain=True).model_dump()
-    )
+    assert predictor.predict(task, person, model).model_dump(mode="json") == reply
+    assert server.predict(task, person, model=model, explain=True).json() == predictor.predict(
+        task, person, model, explain=True
+    ).model_dump(mode="json")

@@ -1,6 +1,6 @@
 """Scoring on Spark, through `mapInArrow`, and a log through `applyInArrow`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -80,8 +80,12 @@ class SparkScorer:
             scorer = scorer or self._scorer(table)
             yield pa.record_batch([*batch.columns, *_added(scorer, table)], self.schema.names)
 
-    def person(self, rows: pa.Table) -> pa.Table:
-        """For `applyInArrow`, on a log that is grouped by `id`."""
+    @property
+    def person(self) -> Callable[[pa.Table], pa.Table]:
+        """For `applyInArrow`, on a log that is grouped by `id`. Spark would count a method's `self` as an argument."""
+        return lambda rows: self._person(rows)
+
+    def _person(self, rows: pa.Table) -> pa.Table:
         scorer = self._scorer(table := as_table(nw.from_native(rows, eager_only=True)))
         return pa.table([*(rows.column(at)[:1] for at in scorer.kept), *_added(scorer, table)], self.schema.names)
 
