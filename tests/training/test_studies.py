@@ -61,20 +61,20 @@ def test_what_a_quick_study_does_not_shorten_is_as_the_docs_say(quick, study, ta
 
 
 @pytest.mark.usefixtures("public_data")
-@pytest.mark.parametrize("trial", [("tabnet", attention_bilstm.PAPERS), ("cnn", attention_bilstm.IMPROVED)])
-def test_a_network_trained_in_full_scores_as_the_docs_say(tmp_path, trial):
+@pytest.mark.parametrize("variant", [("tabnet", attention_bilstm.PAPERS), ("cnn", attention_bilstm.IMPROVED)])
+def test_a_network_trained_in_full_scores_as_the_docs_say(tmp_path, variant):
     train, test = as_published(survey.published()).columns(INPUTS["16 answers"]).split(0.3, 0)
-    network = attention_bilstm._trials(Run(tmp_path), 0)[trial].fit(train.features, train.labels)
+    network = attention_bilstm._variants(Run(tmp_path), 0)[variant].fit(train.features, train.labels)
     held = pd.read_csv(DOCS / "attention-bilstm/runs.csv").set_index(["model", "method", "seed"])["accuracy"]
-    assert score(network, test)["accuracy"] == pytest.approx(held[*trial, 0], abs=2)  # processors round differently
+    assert score(network, test)["accuracy"] == pytest.approx(held[*variant, 0], abs=2)  # processors round differently
 
 
 def test_the_diet_papers_network_memorises_and_ours_does_not(tmp_path):
     rows = Sample.of(diet_adherence.TASK, cohort.simulate(clinic_study.PATIENTS, seed=2))
-    trials = diet_adherence._trials(Run(tmp_path), rows, 0)
+    variants = diet_adherence._variants(Run(tmp_path), rows, 0)
     held = pd.read_csv(DOCS / "diet-adherence/runs.csv").query("data == 'simulated' and seed == 0").set_index("model")
-    papers = diet_adherence._scores(*trials["its method", "26 factors"], 0)
-    ours = diet_adherence._scores(*trials["improved", "cross-validated decay"], 0)
+    papers = diet_adherence._scores(*variants["its method", "26 factors"], 0)
+    ours = diet_adherence._scores(*variants["improved", "cross-validated decay"], 0)
     assert papers["train"] > 95
     assert papers["pooled"] == pytest.approx(held.loc["26 factors", "pooled"], abs=1.5)
     assert ours["train"] < 75
