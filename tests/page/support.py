@@ -15,7 +15,7 @@ class Visitor:
 
     def open(self, url, task):
         self.page.goto(f"{url}/#{task}")
-        self.page.wait_for_load_state("networkidle")
+        self.page.get_by_text("Loading.").wait_for(state="detached")
 
     def press(self, words):
         self.page.get_by_role("button", name=words, exact=True).click()

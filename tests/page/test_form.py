@@ -80,6 +80,8 @@ def test_an_example_stays_on_its_tab_and_apart_from_the_persons_own_answers(serv
     visitor.press("Girl, 10")
     visitor.go_to(TASKS[DIET].title)
     assert (visitor.boxes(AGE), visitor.boxes(WEIGHT)) == (["34"], ["88"])
+    visitor.submit({AGE: 50})
+    visitor.reads("Whatever you have not changed is still the example's.")
     visitor.press("Back to my own answers")
     own = {"sex": "male", "age": 50, "height_cm": 178, "weight_kg": 100, "referral_reason": "fitness"}
     assert visitor.sends().request.post_data_json == own

@@ -8,9 +8,11 @@ import sys
 import numpy as np
 import onnx
 import pytest
+from playwright.sync_api import expect
 from scipy.special import softmax
 
 from tests.fhir.support import assess, fields, item, refusal, with_items
+from tests.page.conftest import visitor  # noqa: F401
 from tests.support import Server, as_fhir, run
 from tests.tasks import toy
 from weighpoint import Predictor
@@ -105,6 +107,16 @@ def test_through_a_scored_file(models):
         ("a", "tired", 5, "2026-01-06"),
         ("b", "rested", -1, "2026-01-05"),
     ]
+
+
+def test_through_the_page(serving, visitor):  # noqa: F811
+    visitor.open(serving.url, "sleep")
+    visitor.submit({"How have you slept?": "5 Jan 2026, 2\n\n2026-01-06 25"})
+    expect(visitor.error("slept")).to_have_text("Line 3: Enter a number from 0 to 24.")
+    assert visitor.sends({"How have you slept?": "hours;date\n2;2026-01-05\n4;2026-01-06"}).json()["hours_short"] == 5
+    visitor.reads("Tired", "2 lines, from 5 January 2026 to 6 January 2026")
+    visitor.press("Short nights")
+    visitor.reads("Example: Short nights", "Tired")
 
 
 def test_export_checks_every_output(tmp_path):

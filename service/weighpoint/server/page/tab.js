@@ -67,7 +67,7 @@ export class Tab {
     const { errors = [], cautions } = fault;
     const questionOf = (error) => this.#form.questions.find((each) => each.owns(error));
     if (!errors.some(questionOf)) return { view: () => faultNotice(fault, retry) };
-    const refusal = errors.find(isRefusal);
+    const refusal = errors.find((each) => isRefusal(each) && !questionOf(each)?.isAChoice);
     if (!refusal) return { errors, view: cautions.some(isUrgent) && (() => cautionsView(cautions)) };
     const question = questionOf(refusal);
     const covering = await tasksCovering(this.#shared.tasks, question);
@@ -87,12 +87,11 @@ export class Tab {
     const { fields } = this.#form;
     if (fields.errors.every(standsAlone)) return;
     const request = this.#form.request({}, { explain: false });
-    const { errors, message: failed } = await post(request).catch((fault) => fault);
-    const standing = (errors ?? []).map(({ pointer }) => pointer);
+    const { errors = [], message: failed } = await post(request).catch((fault) => fault);
+    const standing = [...errors, ...this.#form.ownErrors].map(({ pointer }) => pointer);
     // An outage, or an answer that is only half typed, keeps the service from checking the rule.
     const unchecked = failed && (!errors.length || errors.some((each) => standsAlone(each) || isRefusal(each)));
-    if (unchecked || request.body !== this.#form.request().body) return;
-    fields.keepErrors(standing);
+    if (!unchecked && request.body === this.#form.request().body) fields.keepErrors(standing);
   }
 
   /** The headline goes to the top of the window, unless it is in the upper half already. */

@@ -19,6 +19,7 @@ export class Form {
   #extras;
   #card;
   #on;
+  #exampleBody;
   #units = html("div");
   #examples = html("div", { class: "examples" });
   #models = html("div");
@@ -54,8 +55,13 @@ export class Form {
     return [...this.#questions.filter((each) => this.#groupOf(each) !== "ignored"), ...this.#extras];
   }
 
+  /** What a result must say of whose answers it rests on. */
   get example() {
-    return this.#entries.example;
+    const { example } = this.#entries;
+    const isChanged = this.request().body !== this.#exampleBody;
+    return (
+      example && `Example: ${example}${isChanged ? ". Whatever you have not changed is still the example's." : ""}`
+    );
   }
 
   request(changes, { explain = true } = {}) {
@@ -94,7 +100,7 @@ export class Form {
     const measures = this.questions.some(({ unit }) => isConvertible(unit));
     fill(this.#units, measures && unitsPicker(this.#useUnits));
     const examples = this.#task.examples.filter(({ answers }) => this.#suits(answers));
-    fill(this.#examples, examplePicker(examples, this.example, this.#enter));
+    fill(this.#examples, examplePicker(examples, this.#entries.example, this.#enter));
     this.#drawFields();
   }
 
@@ -130,6 +136,7 @@ export class Form {
   #enter = (example) => {
     this.#entries.useExample(example?.title);
     if (example) for (const question of this.#questions) question.answer = example.answers[question.name];
+    this.#exampleBody = this.request().body;
     this.draw();
     if (example) this.#on.submit();
     else this.node.focus();

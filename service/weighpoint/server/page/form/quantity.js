@@ -34,10 +34,8 @@ export class Quantity extends Question {
 
   /** In the question's own unit. It is NaN where only the service can read what was typed. */
   get amount() {
-    return total(
-      filled(this.entry).map((box) => this.#asMeant(box)),
-      this.unit,
-    );
+    const meant = filled(this.entry).map((box) => this.#asMeant(box));
+    return total(meant, this.unit);
   }
 
   wordsFor(entry) {

@@ -1,5 +1,5 @@
 // The choice of units, of an example, and of model.
-import { aside, button, fill, fold, html, newId, strong } from "../dom.js";
+import { button, fill, fold, html, newId, strong } from "../dom.js";
 import { SYSTEMS, chosen } from "../units.js";
 
 const radio = (name, value, checked, onchange) => html("input", { type: "radio", name, value, checked, onchange });
@@ -37,7 +37,6 @@ export function modelPicker(cards, onChoose) {
   };
   const picker = fold(
     title(cards[0]),
-    aside("The form asks only what the chosen model takes into account."),
     html("div", { class: "models", role: "radiogroup", "aria-label": "Model" }, cards.map(option)),
   );
   return picker;

@@ -13,6 +13,8 @@ const HOW_TO = {
 
 /** A browser's own date control, which shows the order of day and month as the person knows it. */
 export class Day extends Question {
+  /** Where a day is not covered, another can be chosen. */
+  isAChoice = true;
   entryFor = (answer) => answer;
   answerFor = (entry) => entry;
   wordsFor = (entry) => dayInWords(entry);
@@ -69,7 +71,7 @@ export class Log extends Question {
 
   wordsFor() {
     const days = this.rows.map(({ date }) => date).toSorted();
-    if (days.length < 2) return days.length ? `1 line, of ${dayInWords(days[0])}` : "";
+    if (days.length < 2) return days.length ? `1 line, for ${dayInWords(days[0])}` : "";
     return `${days.length.toLocaleString("en")} lines, from ${dayInWords(days[0])} to ${dayInWords(days.at(-1))}`;
   }
 

@@ -22,18 +22,21 @@ function whichOrder(ways, rows) {
   return { name: "order", text: `Which day is ${rows[at].date}?`, options };
 }
 
-function weightOf({ line, answers: [text] }, otherwise) {
-  const [, number, word, pounds] = WEIGHT.exec(text) ?? [];
+/** Its `kg` is NaN unless the whole text is a weight. A number without a unit is in the one given, if any. */
+export function readWeight(text, otherwise) {
+  const [, number = "", word, pounds] = WEIGHT.exec(text) ?? [];
   const unit = word ? unitOf(word) : otherwise;
   const parts = [{ text: number, unit: unit ?? "kg" }, ...(pounds ? [{ text: pounds, unit: "lb" }] : [])];
-  const kg = total(parts, "kg");
-  if (Number.isNaN(kg) || (word && !unit) || (pounds && unit !== "st")) {
-    throw new Unreadable(
-      `Line ${line} needs one weight, such as 88.4 kg, 195 lb or 13 st 13 lb${text && `, not ${quoted(text)}`}.`,
-    );
-  }
-  const answers = [parts.map((part) => `${part.text.replace(",", ".")} ${part.unit}`).join(" ")];
-  return { answers, kg, unit, isBare: !word };
+  const isWhole = (unit || !word) && (unit === "st" || !pounds);
+  const spelled = parts.map((part) => `${part.text.replace(",", ".")} ${part.unit}`).join(" ");
+  return { answers: [spelled], kg: isWhole ? total(parts, "kg") : NaN, unit, isBare: !word };
+}
+
+function weightOf({ line, answers: [text] }, unit) {
+  const weight = readWeight(text, unit);
+  if (!Number.isNaN(weight.kg)) return weight;
+  const instead = text && `, not ${quoted(text)}`;
+  throw new Unreadable(`Line ${line} needs one weight, such as 88.4 kg, 195 lb or 13 st 13 lb${instead}.`);
 }
 
 function read({ text, order, unit }, names, ofWeights) {

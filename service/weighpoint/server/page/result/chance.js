@@ -9,9 +9,8 @@ const chanceOf = (reply) => reply.probabilities[reply.explanation.label];
 
 /** Each row is a name, a chance, and how its bar is drawn. */
 function comparison(rows, digits) {
-  const items = rows
-    .filter(([, chance]) => chance !== null)
-    .map(([name, chance, kind]) => barRow(name, bar(chance, kind), percent(chance, digits)));
+  const known = rows.filter(([, chance]) => chance !== null);
+  const items = known.map(([name, chance, kind]) => barRow(name, bar(chance, kind), percent(chance, digits)));
   return html("ul", { class: "bars comparison" }, items);
 }
 

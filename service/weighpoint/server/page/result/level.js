@@ -16,10 +16,8 @@ const GROWN_UP = 18;
 const asked = ({ questions }, key) => questions.find((each) => each.key === key);
 
 /** The service's ends are tenths of a kilogram, and a weight that has the level may lie just beyond one. */
-function weights({ min_kg, max_kg }, own) {
-  const [low, high] = [min_kg && Math.min(min_kg, own || min_kg), max_kg && Math.max(max_kg, own || max_kg)];
-  return rangeInWords(low, high, "kg");
-}
+const weights = ({ min_kg, max_kg }, own) =>
+  rangeInWords(min_kg && Math.min(min_kg, own || min_kg), max_kg && Math.max(max_kg, own || max_kg), "kg");
 
 /** `isOwn` says that the predicted level is that of the weight as given. */
 function weightFacts(result, isOwn) {

@@ -1,14 +1,15 @@
 // Weigh-ins over time, with their trend, the range ahead and the goal.
 import { html, svg } from "../dom.js";
 import { dayInWords } from "../log/dates.js";
-import { chosen, convert, inWords } from "../units.js";
+import { chosen, convert } from "../units.js";
 import { linear, multiples, svgText } from "./plot.js";
 
 const WIDTH = 460;
 const HEIGHT = 250;
-const PLOT = { left: 44, right: WIDTH - 8, top: 26, bottom: HEIGHT - 26 };
+const PLOT = { left: 44, right: WIDTH - 8, top: 26, bottom: HEIGHT - 30 };
 const STEPS = { kg: [1, 2, 5, 10, 20, 50, 100], lb: [2, 5, 10, 20, 50, 100, 200], st: [0.5, 1, 2, 5, 10, 20] };
 const MOST_TICKS = 6;
+const MOST_LABELS = 2;
 const DAY = 86_400_000;
 const ROOM_AFTER = 10 * DAY;
 
@@ -36,7 +37,7 @@ function legend(entries) {
   return html("ul", { class: "legend" }, items);
 }
 
-export function progressChart({ weighIns, trend, ahead, by, goalKg, goalDate }) {
+export function progressChart({ weighIns, trend, ahead, by, goalKg, goalWords, goalDate }) {
   const first = Math.min(...[...weighIns, ...trend].map(({ date }) => Date.parse(date)));
   const until = Math.max(Date.parse(by), Date.parse(goalDate ?? by)) + ROOM_AFTER;
   const shown = ahead.filter(({ date }) => Date.parse(date) <= until);
@@ -53,6 +54,10 @@ export function progressChart({ weighIns, trend, ahead, by, goalKg, goalDate }) 
   const y = (kg) => linear(low, high, PLOT.bottom, PLOT.top)(Math.min(Math.max(kg, low), high));
   const points = (series, part) => series.map((each) => `${x(each.date)},${y(each[part])}`).join(" ");
   const level = (kg, kind) => svg("path", { class: kind, d: `M${PLOT.left},${y(kg)}H${PLOT.right}` });
+  const named = ({ date, kg, answers }) => {
+    const side = x(date) < WIDTH / 2 ? 1 : -1;
+    return svgText(answers[0], x(date) + 9 * side, y(kg), side > 0 ? "start" : "end", { class: "stray" });
+  };
   const radius = kept.length > 90 ? 1.6 : 2.8;
 
   const label = `A chart of ${kept.length} weigh-ins, their trend, and the likely range up to ${dayInWords(by)}`;
@@ -73,6 +78,7 @@ export function progressChart({ weighIns, trend, ahead, by, goalKg, goalDate }) 
     kept.map(({ date, kg }) => svg("circle", { class: "weigh-in", cx: x(date), cy: y(kg), r: radius })),
     svg("polyline", { class: "trend", points: points(trend, "kg") }),
     leftOut.map(({ date, kg }) => cross(x(date), y(kg))),
+    leftOut.length <= MOST_LABELS && leftOut.map(named),
   );
   return html(
     "figure",
@@ -82,8 +88,9 @@ export function progressChart({ weighIns, trend, ahead, by, goalKg, goalDate }) 
       ["Weigh-ins", svg("circle", { class: "weigh-in", r: 3.5 })],
       leftOut.length > 0 && ["Left out", cross(0, 0)],
       ["Trend", svg("path", { class: "trend", d: "M-8,0H8" })],
+      ["Best estimate", svg("path", { class: "middle", d: "M-8,0H8" })],
       ["Likely range", svg("rect", { class: "range", x: -9, y: -6, width: 18, height: 12, rx: 3 })],
-      goalKg > 0 && [`Goal, ${inWords(Number(goalKg.toFixed(1)), "kg")}`, svg("path", { class: "goal", d: "M-9,0H9" })],
+      goalKg > 0 && [`Goal, ${goalWords}`, svg("path", { class: "goal", d: "M-9,0H9" })],
     ]),
   );
 }

@@ -31,7 +31,7 @@ export function resultView(result) {
   const { cautions = [] } = result.reply;
   const view = viewOf(result.reply);
   return [
-    result.example && html("p", { class: "example" }, `Example: ${result.example}`),
+    result.example && html("p", { class: "example" }, result.example),
     cautionsView(cautions),
     cautions.some(isUrgent) ? besideUrgent(view, result) : view(result),
     forDevelopers(result),
