@@ -43,7 +43,7 @@ class Visitor:
             if field.locator("select").count():
                 field.locator("select").select_option(label=answer)
             elif field.locator("textarea").count():
-                field.locator("textarea").fill(answer)
+                self.paste(field.locator("textarea"), answer)
             elif field.locator("button").count():
                 for unpressed in field.get_by_role("button", name=answer, exact=True, pressed=False).all():
                     unpressed.click()
@@ -52,6 +52,11 @@ class Visitor:
                 texts = answer if isinstance(answer, tuple) else (answer,)
                 for box, text in zip(field.locator("input").all(), texts, strict=True):
                     box.fill(str(text))
+
+    def paste(self, box, text):
+        self.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+        box.press("ControlOrMeta+a")
+        box.press("ControlOrMeta+v")
 
     def units(self, name):
         self.page.get_by_role("radio", name=name).check()

@@ -37,6 +37,8 @@ def test_one_sentence_says_whether_they_are_on_track(server, visitor):
     expect(visitor.headline).to_have_text("It is too early to tell")
     visitor.submit({LOG: weekly(*(f"{90 - 0.7 * week:.1f} kg" for week in range(9)))})
     expect(visitor.headline).to_have_text("You are on track to lose 5% by 6 July 2026")
+    visitor.submit({GOAL: 86})
+    expect(visitor.headline).to_have_text("You have reached your goal of 86 kg")
 
 
 def test_the_chart_draws_each_part_where_it_belongs(server, visitor):
@@ -107,4 +109,4 @@ def test_a_log_that_is_too_long_or_two_peoples_is_refused_at_its_box(server, vis
     visitor.submit({LOG: "\n".join(often[1:])})
     expect(visitor.result.locator(".plot .weigh-in")).to_have_count(2000)
     [error] = visitor.sends({LOG: weekly("88 kg", "194 kg")}).json()["errors"]
-    expect(visitor.error(LOG)).to_contain_text(error["detail"][-30:])
+    expect(visitor.error(LOG)).to_have_text(f"This h{error['detail'][1:]}")

@@ -9,7 +9,8 @@ function invalid({ minimum, maximum }, question) {
   return smaller ? `${range}, as whole ${unitName(larger)} and the ${unitName(smaller)} left over.` : `${range}.`;
 }
 
-const withSubject = (detail) => detail.replace(/^(Must|Is|Cannot|Could)\b/, (verb) => `This ${uncapitalised(verb)}`);
+const withSubject = (detail) =>
+  detail.replace(/^(Must|Is|Has|Cannot|Could)\b/, (verb) => `This ${uncapitalised(verb)}`);
 
 /** It keeps the service's reason for asking, where there is one. */
 const required = ({ detail }) =>

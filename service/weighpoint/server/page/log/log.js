@@ -7,7 +7,7 @@ import { readLog } from "./reading.js";
 
 const EMPTY = { rows: [], asks: [] };
 const HOW_TO = {
-  hint: "One on each line, in any order. You can paste from a spreadsheet, or your scale's export with its headings.",
+  hint: "A date and a weight on each line. Or paste your scale's export, with its headings.",
   placeholder: "2026-01-05  88.4 kg\n12 Jan 2026  193 lb\n19/01/2026  13 st 9 lb",
 };
 

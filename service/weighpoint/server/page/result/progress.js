@@ -15,7 +15,7 @@ const LINES_NAMED = 6;
 const tenths = (amount) => Math.round(10 * amount) / 10;
 const weight = (kg) => inWords(tenths(kg), "kg", Math.round);
 
-function verdict(chance) {
+function track(chance) {
   if (chance < 0.5) return "not yet on track";
   return chance < COMFORTABLE ? "just on track" : "on track";
 }
@@ -26,11 +26,28 @@ function pace(kgPerWeek) {
   return amount ? `${kgPerWeek < 0 ? "Down" : "Up"} ${amount} ${unit} a week` : "Steady";
 }
 
-function whenGoal({ goal, trend_kg }, goalKg) {
-  if (trend_kg <= goalKg) return "Your trend is there already.";
-  if (!goal.date) return "This goal will probably take more than a year from the start, so a nearer one may help.";
-  return `The best estimate is that you reach it around ${dayInWords(goal.date)}.`;
+const whenGoal = ({ date }) =>
+  date
+    ? `The best estimate is that you reach it around ${dayInWords(date)}.`
+    : "This goal will probably take more than a year from the start, so a nearer one may help.";
+
+/** Without a goal, the aim is the 5% that the service counts as sticking to a diet. */
+function verdict({ by, goal, probabilities, trend_kg }, goalKg, goalWords) {
+  const chance = goal ? goal.chance : probabilities.adherent;
+  if (trend_kg <= goalKg) {
+    const staying = `The chance that you are still at it or below on ${dayInWords(by)} is `;
+    return [headline(`You have reached your goal of ${goalWords}`), lead(staying, strong(percent(chance)), ".")];
+  }
+  return [
+    headline(`You are ${track(chance)} to ${goal ? `reach ${goalWords}` : "lose 5%"} by ${dayInWords(by)}`),
+    lead("The chance of that is ", strong(percent(chance)), ". ", goal && whenGoal(goal)),
+  ];
 }
+
+const tooEarly = () => [
+  headline("It is too early to tell"),
+  lead("Weigh yourself again in a week. Until then, the chart shows only how dieters in general fare."),
+];
 
 function leftOut(rows) {
   const named = rows
@@ -49,14 +66,9 @@ export function progressView({ reply, questions }) {
   const days = new Set(weighIns.filter(({ isLeftOut }) => !isLeftOut).map(({ date }) => date)).size;
   const { answer, words: goalWords } = answerTo("goal_weight_kg");
   const goalKg = goal && readWeight(`${answer}`, "kg").kg;
-  const chance = goal ? goal.chance : reply.probabilities.adherent;
-  const aim = `${goal ? `reach ${goalWords}` : "lose 5%"} by ${dayInWords(by)}`;
   const lost = tenths(reply.lost_percent);
   return [
-    headline(days > 1 ? `You are ${verdict(chance)} to ${aim}` : "It is too early to tell"),
-    days > 1
-      ? lead("The chance of that is ", strong(percent(chance)), ". ", goal && whenGoal(reply, goalKg))
-      : lead("Weigh yourself again in a week. Until then, the chart shows only how dieters in general fare."),
+    days > 1 ? verdict(reply, goalKg, goalWords) : tooEarly(),
     progressChart({ ...explanation, weighIns, by, goalKg, goalWords, goalDate: goal?.date }),
     facts(
       [
