@@ -7,8 +7,9 @@ from tests.fhir.support import assess, chances
 from tests.support import DIET, PATIENT, until
 from weighpoint.tasks import TASKS
 
+PROGRESS = "diet-progress"
 SCRIPTS = ["webcomponent/assets/lib/zone.min.js", "webcomponent/lhc-forms.js", "fhir/R4/lformsFHIR.min.js"]
-FIRST_EXAMPLES = {name: dict(next(iter(task.examples.values()))) for name, task in TASKS.items()}
+FIRST_EXAMPLES = {name: dict(next(iter(task.examples.values()))) for name, task in TASKS.items() if name != PROGRESS}
 
 
 class Form:
@@ -51,7 +52,7 @@ class Form:
         return self.page.evaluate("LForms.Util.getFormFHIRData('QuestionnaireResponse', 'R4', '#form')")
 
 
-@pytest.mark.parametrize(("task", "person"), FIRST_EXAMPLES.items(), ids=TASKS)
+@pytest.mark.parametrize(("task", "person"), FIRST_EXAMPLES.items(), ids=FIRST_EXAMPLES)
 def test_it_renders_the_questionnaire_and_its_response_is_accepted(server, node_modules, page, task, person):
     form = Form(page, node_modules, server.http.get(f"/fhir/Questionnaire/{task}").json())
     for item in form.items.values():
@@ -73,3 +74,18 @@ def test_a_person_picks_units_by_name_and_can_skip_a_meal(server, node_modules, 
     typed = person | {"height_cm": "64 in", "weight_kg": "194 lb", "dinner_time": "skipped"}
     assessment = assess(server, form.response(), DIET, model="ann")
     assert chances(assessment) == server.predict(DIET, typed, model="ann").json()["probabilities"]
+
+
+def test_a_person_adds_a_group_for_each_weigh_in(server, node_modules, page):
+    form = Form(page, node_modules, server.http.get(f"/fhir/Questionnaire/{PROGRESS}").json())
+    for place, (day, kilograms) in enumerate([("01/05/2026", "88.4"), ("01/19/2026", "86.9")], 1):
+        if place > 1:
+            form.control("add-weigh_ins/1").click()
+        form.control(f"weigh_ins.date/{place}/1").locator("input").fill(day)
+        page.keyboard.press("Enter")
+        form.control(f"weigh_ins.weight_kg/{place}/1").fill(kilograms)
+        page.keyboard.press("Enter")
+    until(lambda: [len(group["item"]) for group in form.response().get("item", ())] == [2, 2], 10)
+    typed = [{"date": "2026-01-05", "weight_kg": 88.4}, {"date": "2026-01-19", "weight_kg": 86.9}]
+    reply = server.predict(PROGRESS, {"weigh_ins": typed}).json()
+    assert chances(assess(server, form.response(), PROGRESS)) == reply["probabilities"]

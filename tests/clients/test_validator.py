@@ -2,6 +2,7 @@ import json
 
 from tests.fhir.support import PATIENT, assess, bundle, documented, observation, parameters, post
 from tests.support import DIET, LEVEL, MAN, as_fhir, run
+from weighpoint.fhir.examples import examples
 from weighpoint.tasks import TASKS
 
 
@@ -17,6 +18,7 @@ def test_every_resource_is_valid_r4(server, node_modules):
         (LEVEL, as_fhir(MAN) | contained | {"id": "r", "status": "in-progress", "authored": "2026-03-02T09:30:00Z"}),
         (LEVEL, parameters(data=bundle(*child), model="knn")),
         (DIET, as_fhir(thin)),
+        *((name, body) for name, task in TASKS.items() for body in examples(task).values()),
     ]
     resources = [
         *(server.http.get(f"/fhir/{path}").json() for path in paths),
