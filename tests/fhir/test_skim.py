@@ -88,6 +88,10 @@ def test_what_is_read_has_the_batchs_bound_on_values(server):
     assert (refused.status_code, refused.json()["issue"][0]["code"]) == (413, "too-long")
 
 
+def test_a_long_list_of_faults_is_refused_at_the_first(server):
+    assert refusal(server, as_fhir({}) | {"item": [1] * 300_000}).startswith("QuestionnaireResponse.item.0:")
+
+
 def test_records_of_16_mib_take_bounded_memory_and_let_single_requests_pass():
     document = json.dumps(everything(other_resources(32_000))).encode()
     assert 15 * 2**20 < len(document) < 16 * 2**20

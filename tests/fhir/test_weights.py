@@ -1,9 +1,12 @@
 """A record's weights, taken together."""
 
 import random
+from contextlib import suppress
 from datetime import date, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.fhir.support import (
     HEIGHT,
@@ -23,7 +26,8 @@ from tests.fhir.support import (
     refusal,
     with_items,
 )
-from tests.support import DIET, PEOPLE, as_fhir
+from tests.support import ANYTHING, DIET, PEOPLE, as_fhir
+from weighpoint.errors import InvalidAnswers
 from weighpoint.tasks import growth
 
 PROGRESS = "diet-progress"
@@ -180,3 +184,13 @@ def test_a_response_repeats_a_group_for_each_weigh_in(server):
 )
 def test_a_bad_weigh_in_is_named_by_its_place(server, bad, cause):
     assert cause in refusal(server, with_items(as_fhir(PEOPLE[PROGRESS]), bad), PROGRESS)
+
+
+@given(st.integers(0, 4), st.data(), ANYTHING)
+def test_any_damage_to_a_dieters_record_is_read_or_refused(place, data, value):
+    entries = [{"resource": each} for each in (PATIENT, *weights(DIETING[:3]), as_fhir({"started": "2026-02-16"}))]
+    entry = entries[place]
+    name = data.draw(st.sampled_from([*entry["resource"], "meta", "request", "response", "fullUrl"]))
+    entries[place] = entry | {name: value, "resource": entry["resource"] | {name: value}}
+    with suppress(InvalidAnswers):
+        assert 94.8 <= form_of(*entries, task=PROGRESS).course.starting_kg <= 96.2

@@ -7,8 +7,11 @@ from typing import Any
 from pydantic_core import PydanticCustomError
 
 from weighpoint.errors import FieldError, InvalidAnswers, field_error, pointer_to
+from weighpoint.fhir.datatypes import Entry, part
 from weighpoint.forms.form import MAX_FIELDS, Form
 from weighpoint.forms.questions import Question
+
+MOST_NAMED = 20
 
 
 @dataclass
@@ -21,6 +24,11 @@ class Answers:
     """By pointer, why there is no answer that the form could read."""
     hints: dict[str, str] = field(default_factory=dict)
     """By field, what to add to any error that the form finds there."""
+    notes: list[str] = field(default_factory=list)
+    """For the assessment, on how a record was read."""
+
+    def question(self, spelling: str) -> Question | None:
+        return self.form.questions.get(self.form.wire_name(spelling) or "")
 
     def is_open(self, question: Question) -> bool:
         return question.name not in self.given and pointer_to(question.name) not in self.faults
@@ -35,6 +43,12 @@ class Answers:
         """Any answer that it had is dropped, so that no caution rests on it."""
         self.given.pop(name, None)
         self.faults[pointer_to(name)] = field_error(name, detail, code)
+
+    def leave_out(self, entries: list[Entry], reason: str) -> None:
+        """Note the first few, each by its reference or else by its place in the request."""
+        if names := [part(each.reference(), "reference") or each.path for each in entries[:MOST_NAMED]]:
+            more = f" and {len(entries) - MOST_NAMED:,} more" if len(entries) > MOST_NAMED else ""
+            self.notes.append(f"Left out, because {reason}: {', '.join(names)}{more}.")
 
     def add_entry(self, name: str, entry: "Answers") -> None:
         """To the list that answers `name`."""

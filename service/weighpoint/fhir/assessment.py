@@ -1,4 +1,4 @@
-"""A reply as a RiskAssessment. Its fields are taken as they come, so a new task needs nothing here."""
+"""A reply as a RiskAssessment. Its fields are taken as they come, so a new task need add nothing here."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date

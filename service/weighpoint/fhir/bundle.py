@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.codes import measure_of
-from weighpoint.fhir.datatypes import AnyResource, Entry, Modifiable, Resource, part
+from weighpoint.fhir.datatypes import AnyResource, Entry, Many, Modifiable, Resource, part
 from weighpoint.fhir.response import QuestionnaireResponse, Response
 from weighpoint.fhir.steps import Steps
 from weighpoint.fhir.subjects import split_reference
@@ -42,8 +42,8 @@ class Bundle(Resource, total=False):
 
     resourceType: Required[Literal["Bundle"]]
     type: str
-    link: list[BundleLink]
-    entry: list[BundleEntry]
+    link: Many[BundleLink]
+    entry: Many[BundleEntry]
 
 
 class Parameter(Modifiable, total=False):
@@ -56,7 +56,7 @@ class Parameters(Resource, total=False):
     """`response` is a QuestionnaireResponse, `data` a Bundle, and `model` a name from `/models`."""
 
     resourceType: Required[Literal["Parameters"]]
-    parameter: Required[list[Parameter]]
+    parameter: Required[Many[Parameter]]
 
 
 Body = QuestionnaireResponse | Bundle | Parameters

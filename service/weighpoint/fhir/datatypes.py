@@ -1,10 +1,9 @@
 """The data types that resources share, and how a resource that breaks them is refused."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Required, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import AfterValidator, ConfigDict, FailFast, Field, TypeAdapter, ValidationError, with_config
 from pydantic_core import PydanticCustomError
 from typing_extensions import TypedDict
 
@@ -13,7 +12,6 @@ from weighpoint.fhir.dates import is_date_time
 from weighpoint.forms.form import MAX_FIELDS
 
 UCUM, LOINC, SNOMED = "http://unitsofmeasure.org", "http://loinc.org", "http://snomed.info/sct"
-_MOST_NAMED = 20
 _ERROR_CODES = {"json_invalid": "invalid_json", "missing": "required"}
 
 
@@ -42,6 +40,8 @@ DateTime = Annotated[str, AfterValidator(_a_date)]
 Modifier = Annotated[Any, AfterValidator(_absent), Field(description="Refused: none is understood.")]
 AnyResource = dict[str, Any]
 Kind = TypeVar("Kind")
+Many = Annotated[list[Kind], FailFast()]
+"""A list that is read. An error for each of a long one's members would take far more memory than they do."""
 
 
 @with_config(ConfigDict(strict=True, allow_inf_nan=False))
@@ -55,7 +55,7 @@ class Resource(Modifiable, total=False):
 
 
 class Element(TypedDict, total=False):
-    extension: list[dict[str, Any]]
+    extension: Many[dict[str, Any]]
 
 
 class Coding(Element, total=False):
@@ -124,13 +124,6 @@ class Entry:
         if self.resource.get("id"):
             return {"reference": f"{self.kind}/{self.resource['id']}"}
         return {"reference": self.full_url} if self.full_url else None
-
-
-def left_out(entries: Sequence[Entry], reason: str) -> str:
-    """A note that names the first few, each by its reference or else by its place in the request."""
-    names = [part(each.reference(), "reference") or each.path for each in entries[:_MOST_NAMED]]
-    more = f" and {len(entries) - _MOST_NAMED:,} more" if len(entries) > _MOST_NAMED else ""
-    return f"Left out, because {reason}: {', '.join(names)}{more}."
 
 
 def part(element: object, name: str) -> Any:

@@ -1,5 +1,7 @@
-"""A record's Observations of one measure, in order of time, and what each of them reads."""
+"""A record's Observations by measure, in order of time, and what each of them reads."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import date
 from functools import reduce
 from operator import attrgetter
@@ -7,9 +9,11 @@ from typing import Literal, NamedTuple, Required
 
 from pydantic import TypeAdapter
 
-from weighpoint.fhir.datatypes import DateTime, Entry, Period, Quantity, Resource, ResourceReference, part
+from weighpoint.fhir.codes import Measure, measure_of
+from weighpoint.fhir.datatypes import AnyResource, DateTime, Entry, Period, Quantity, Resource, ResourceReference, part
 from weighpoint.fhir.dates import DAY, day_of, is_before, is_date_time, tomorrow
 from weighpoint.fhir.quantities import as_answer
+from weighpoint.fhir.steps import Steps
 from weighpoint.forms.questions import Question
 
 SETTLED = ("final", "amended", "corrected")
@@ -42,20 +46,16 @@ class Reading(NamedTuple):
     entry: Entry
 
 
-def counted(entry: Entry) -> Dated | None:
-    """If it is settled, has a value, and is not in the future. A focus is someone else, such as a fetus."""
-    resource = entry.resource
-    if resource.get("status") not in SETTLED or "dataAbsentReason" in resource or resource.get("focus"):
-        return None
-    start = part(resource.get("effectivePeriod"), "start")
-    text = str(resource.get("effectiveDateTime") or resource.get("effectiveInstant") or start)
-    effective = next(filter(is_date_time, (text, text[:DAY])), "")
-    return None if is_before(str(tomorrow()), effective) else Dated(effective, entry)
-
-
-def latest_first(observations: list[Dated]) -> list[Dated]:
-    """But for time zones, which `latest` settles."""
-    return sorted(observations, key=attrgetter("effective"), reverse=True)
+def by_measure(observations: list[Entry]) -> Steps[Mapping[Measure | None, list[Dated]]]:
+    """Those that count. The latest come first, but for time zones, which `latest` settles."""
+    found, last_day = defaultdict(list), str(tomorrow())
+    for entry in observations:
+        if _has_the_patients_value(entry.resource) and not is_before(last_day, effective := _effective(entry.resource)):
+            found[measure_of(entry.resource)].append(Dated(effective, entry))
+        yield
+    for each in found.values():
+        each.sort(key=attrgetter("effective"), reverse=True)
+    return found
 
 
 def up_to(day: date, observations: list[Dated]) -> list[Dated]:
@@ -90,3 +90,14 @@ def _value(observation: Observation, question: Question) -> str:
     if "valueQuantity" not in observation:
         raise ValueError("Its latest Observation must have a valueQuantity.")
     return as_answer(observation["valueQuantity"], question)
+
+
+def _has_the_patients_value(resource: AnyResource) -> bool:
+    """A focus is someone else, such as a fetus."""
+    return resource.get("status") in SETTLED and "dataAbsentReason" not in resource and not resource.get("focus")
+
+
+def _effective(resource: AnyResource) -> str:
+    start = part(resource.get("effectivePeriod"), "start")
+    text = str(resource.get("effectiveDateTime") or resource.get("effectiveInstant") or start)
+    return next(filter(is_date_time, (text, text[:DAY])), "")

@@ -5,7 +5,17 @@ from typing import Any, Literal, Required
 from pydantic import TypeAdapter
 
 from weighpoint.errors import InvalidAnswers
-from weighpoint.fhir.datatypes import DateTime, Element, Entry, Modifiable, Resource, ResourceReference, part, parts
+from weighpoint.fhir.datatypes import (
+    DateTime,
+    Element,
+    Entry,
+    Many,
+    Modifiable,
+    Resource,
+    ResourceReference,
+    part,
+    parts,
+)
 from weighpoint.fhir.subjects import links_of, names_of
 
 US_CORE = "http://hl7.org/fhir/us/core/StructureDefinition/"
@@ -21,14 +31,14 @@ class Link(Modifiable):
 
 class Patient(Resource, Element, total=False):
     resourceType: Required[Literal["Patient"]]
-    identifier: list[dict[str, Any]]
+    identifier: Many[dict[str, Any]]
     active: bool
     gender: str
     birthDate: DateTime
     deceasedBoolean: bool
     deceasedDateTime: DateTime
     _deceasedDateTime: Element
-    link: list[Link]
+    link: Many[Link]
 
 
 _PATIENT = TypeAdapter(Patient)

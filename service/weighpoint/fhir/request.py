@@ -9,11 +9,11 @@ from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.about import About, about
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.bundle import Body, Contents, unpack
-from weighpoint.fhir.datatypes import Entry, left_out, parts, refusal
+from weighpoint.fhir.datatypes import Entry, parts, refusal
 from weighpoint.fhir.dates import is_before
 from weighpoint.fhir.patient import Patient, check_contained_subject, the_patient
 from weighpoint.fhir.questionnaire import URL
-from weighpoint.fhir.record import Record
+from weighpoint.fhir.record import complete
 from weighpoint.fhir.response import Response, answers_in, names_a_question
 from weighpoint.fhir.steps import Steps
 from weighpoint.fhir.subjects import check_subjects
@@ -27,7 +27,6 @@ class AssessRequest(NamedTuple):
     answers: Answers
     model: str | None
     about: About
-    notes: list[str]
 
 
 def read_request(document: bytes, task: Task[Any]) -> Steps[AssessRequest]:
@@ -37,7 +36,7 @@ def read_request(document: bytes, task: Task[Any]) -> Steps[AssessRequest]:
         return (yield from _read_with_record(contents, task))
     answers = _answers(contents.response, task)
     answers.check()
-    return AssessRequest(answers, contents.model, about(contents.response), [])
+    return AssessRequest(answers, contents.model, about(contents.response))
 
 
 def _parse(document: bytes) -> Body:
@@ -58,15 +57,13 @@ def _read_with_record(contents: Contents, task: Task[Any]) -> Steps[AssessReques
     entry, patient = the_patient(patients) if patients else (None, Patient(resourceType="Patient"))
     check_subjects(patients, [response.entry, *observations] if response else observations)
     answers = _answers(response, task)
-    record = Record(patient, answers, response.authored if response else None)
-    yield from record.complete(observations)
+    measured = yield from complete(answers, patient, observations, response.authored if response else None)
     answers.check()
-    notes = record.notes
-    if unnamed := [each for each in stored if not (each.resource.get("questionnaire") or _is_ours(each, task))]:
-        notes.append(left_out(unnamed, "it names no questionnaire, and answers nothing on this one"))
+    unnamed = [each for each in stored if not (each.resource.get("questionnaire") or _is_ours(each, task))]
+    answers.leave_out(unnamed, "it names no questionnaire, and answers nothing on this one")
     if contents.has_next_page:
-        notes.append(NEXT_PAGE)
-    return AssessRequest(answers, contents.model, about(response, entry, record.height, record.weights), notes)
+        answers.notes.append(NEXT_PAGE)
+    return AssessRequest(answers, contents.model, about(response, entry, measured.height, measured.weights))
 
 
 def _answers(response: Response | None, task: Task[Any]) -> Answers:

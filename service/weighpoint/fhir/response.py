@@ -1,5 +1,6 @@
 """The answers in a QuestionnaireResponse."""
 
+from functools import cache
 from typing import Any, Literal, NamedTuple, Required, Self
 
 from pydantic import TypeAdapter
@@ -12,6 +13,7 @@ from weighpoint.fhir.datatypes import (
     DateTime,
     Element,
     Entry,
+    Many,
     Modifiable,
     Quantity,
     Resource,
@@ -46,13 +48,13 @@ class Answer(Modifiable, Element, total=False):
     _valueInteger: Element
     _valueString: Element
     _valueTime: Element
-    item: list["Item"]
+    item: Many["Item"]
 
 
 class Item(Modifiable, total=False):
     linkId: Required[str]
-    answer: list[Answer]
-    item: list["Item"]
+    answer: Many[Answer]
+    item: Many["Item"]
 
 
 class QuestionnaireResponse(Resource, total=False):
@@ -64,8 +66,8 @@ class QuestionnaireResponse(Resource, total=False):
     subject: ResourceReference | None
     encounter: ResourceReference | None
     authored: DateTime | None
-    contained: list[AnyResource]
-    item: list[Item]
+    contained: Many[AnyResource]
+    item: Many[Item]
 
 
 class Response(NamedTuple):
@@ -127,8 +129,12 @@ def _gather_entry(item: Item, question: Entries, answers: Answers) -> None:
 
 
 def _linked(link: str, form: type[Form]) -> str:
-    by_loinc = (name for name, question in form.questions.items() if link.lstrip("/") in loinc_codes(question))
-    return form.wire_name(link) or next(by_loinc, link[: len(EXTRA) + MAX_NAME])
+    return form.wire_name(link) or _by_loinc(form).get(link.lstrip("/"), link[: len(EXTRA) + MAX_NAME])
+
+
+@cache
+def _by_loinc(form: type[Form]) -> dict[str, str]:
+    return {code: name for name, question in form.questions.items() for code in loinc_codes(question)}
 
 
 def _take(answer: Answer, name: str, answers: Answers) -> None:

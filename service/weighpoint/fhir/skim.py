@@ -10,11 +10,14 @@ from weighpoint.fhir.steps import Steps
 
 _RESOURCE = re.compile(rb'"resource"\s*:\s*(?={)')  # never inside a string, where its quotes would be escaped
 _LONGEST_SKIMMED = 256 * 2**10
+_MOST_SKIMMED = 100_000
 _DECODER = json.JSONDecoder()
 
 
 def skim(document: bytes) -> Steps[bytes]:
     """The document, with `null` for each of those resources. A step parses one and lets it go, to spare memory."""
+    if document.count(b'"resource"') > _MOST_SKIMMED:  # too small for leaving them out to save anything
+        return document
     starts = (found.end() for found in _RESOURCE.finditer(document))
     pieces: list[bytes] = []
     read_ids: set[str] = set()

@@ -149,7 +149,8 @@ def _model(addressed: str | None, request: AssessRequest) -> str | None:
 def _assessment(runner: Runner, request: AssessRequest, result: Reply | Rejection) -> bytes:
     if isinstance(result, Rejection):
         raise request.answers.with_hints(result.as_error())
-    return to_json(risk_assessment(runner.selection.models[result.model.name], result, request.about, request.notes))
+    model = runner.selection.models[result.model.name]
+    return to_json(risk_assessment(model, result, request.about, request.answers.notes))
 
 
 def _detached(error: Exception) -> Exception:
