@@ -18,7 +18,7 @@ UNDERSTOOD = [
     "88.4 kg\t05.01.2026\n86.6 kilos 19.01.2026",
     "1/5/2026 7:12 AM\t194.9 lbs\n1/19/2026 11:59 PM\t13st 9",
     "2026-01-05T23:30:00-08:00,88.4 kg\n2026-01-19T00:10Z,86.6 kg",
-    "Date\tTime\tFat mass (kg)\tWeight (kg)\n2026/01/05\t07:00\t30\t88.4\n2026/01/06\t07:00\t29\t\n2026/01/19\t\t\t86.6",
+    "Date\tTime\tFat (kg)\tWeight (kg)\n2026/01/05\t07:00\t30\t88.4\n2026/01/06\t07:00\t29\t\n2026/01/19\t\t\t86.6",
     'note,"Body weight, lb",day\n"ate, a lot",194.9,5-Jan-2026\n,191,19-Jan-2026',
     "weight in kg\n2026-01-05 88.4\n2026-01-19 86.6",
 ]
