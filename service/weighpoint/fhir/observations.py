@@ -72,10 +72,11 @@ def nearest_day(day: date, observations: list[Dated]) -> date:
 def latest(observations: list[Dated], question: Question) -> Reading:
     """Raises `ValueError` with the cause, if it is in doubt or cannot be read."""
     last = reduce(lambda last, other: other if is_before(last.effective, other.effective) else last, observations)
-    rivals = (each for each in observations if not is_before(each.effective, last.effective))
-    if len({_value(each.entry.read(OBSERVATION), question) for each in rivals}) > 1:
+    reading = read(last, question)
+    rivals = (each for each in observations if each is not last and not is_before(each.effective, last.effective))
+    if any(_value(each.entry.read(OBSERVATION), question) != reading.answer for each in rivals):
         raise ValueError("Has Observations that differ, and their dates do not tell which is the latest.")
-    return read(last, question)
+    return reading
 
 
 def read(dated: Dated, question: Question) -> Reading:
