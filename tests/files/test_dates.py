@@ -37,6 +37,12 @@ def test_the_dates_of_a_workbook_and_a_frame(score, predictor, z):
     assert str(predictor.predict_frame(LEVEL, pd.DataFrame([girl])).bmi_for_age_z[0]) == z
 
 
+def test_a_workbook_that_took_only_some_cells_for_dates_is_refused(score):
+    girls = [GIRL | {"DOB": born, "Date": SEEN} for born in (date(2016, 1, 2), "13/02/2016")]
+    with pytest.raises(WeighpointError, match="swapped their days and months"):
+        score(workbook(cells(girls)))
+
+
 def test_with_no_date_of_measurement_the_day_is_asked_for(score, predictor, z):
     with pytest.raises(WeighpointError, match="--as-of"):
         score(content := as_csv([GIRL | {"birthDate": "03/25/16"}]))

@@ -1,7 +1,7 @@
 """The kinds of column, each of which turns its cells into answers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -29,6 +29,13 @@ class Unreadable(str):
 
 NO_UNIT = Unreadable("Has no unit that we read in its column of units.")
 TWO_UNITS = Unreadable("Has one unit in its heading, and another in its column of units.")
+NO_PART = {
+    whole: Unreadable(
+        f"Gives {whole.words} but no {part.words}. Give those too, 0 if none, "
+        f"in the same cell or in a column whose heading has ({part.symbol}) in place of ({whole.symbol})."
+    )
+    for whole, part in MIXED
+}
 NO_DATE = Unreadable("Must be a date such as 2026-01-31 or 31 Jan 2026, or one in the order of the rest of its column.")
 NO_AGE = Unreadable("Needs a date of birth, and a date of measurement that is later.")
 
@@ -89,50 +96,49 @@ class Amounts(Column):
         cells = super().read(chunk)
         if self.is_bare or self._is_named_with_its_unit:
             return cells
-        units = map(self._unit_of_row, self.units.read(chunk)) if self.units else [self.unit] * len(cells)
+        units: Any = map(self._unit_of_row, self.units.read(chunk)) if self.units else [self.unit] * len(cells)
         parts = self.parts.read(chunk) if self.parts else [None] * len(cells)
         return list(map(self._convert, cells, units, parts))
 
     @cached_property
-    def _plain(self) -> Number:
-        """Reads just what the form reads, so that no spelling of a number escapes its unit, but assumes no unit."""
-        return Number("", self.question.unit, constraints=self.question.constraints)
-
-    def number(self, cell: object, unit: object = None) -> Any:
-        """A `Measurement` if the cell has a unit other than this. Raises `ValueError` if it is no number."""
-        if unit in PARTS or (self.parts and unit):
-            text = as_text(cell)
-            cell = text.removesuffix(typed) if find_unit(typed := text.lstrip("0123456789., ")) is unit else cell
-        return self._plain.read(cell)
+    def number(self) -> Callable[[object], Any]:
+        """Reads just what the form does, so that no spelling escapes its unit, but leaves a bare height as it is."""
+        return Number("", self.question.unit, constraints=self.question.constraints).read
 
     def _unit_of_row(self, cell: object) -> Unit | Unreadable:
         unit = self.unit if plain(text := as_text(cell)) in UNANSWERED else find_unit(text)
         return NO_UNIT if not unit else unit if self.unit in (None, unit) else TWO_UNITS
 
-    def _convert(self, cell: object, unit: Any, part: Any) -> object:
+    def _convert(self, cell: object, unit: Unit | Unreadable, part: object) -> object:
         try:
-            amount = self.number(cell, unit)
-            if part is not None:
-                part = self.number(part, PARTS[self.unit or unit])
-                if amount is None:
-                    amount, unit, part = part, PARTS[self.unit or unit], None
-            if amount is None or (isinstance(amount, Measurement) and part is None):
+            if isinstance(unit, Unit) and unit in PARTS:
+                return self._with_its_part(cell, unit, part)
+            if type(amount := self.number(cell)) is not float and part is None:
                 return amount
-            if isinstance(unit, Unreadable):
-                return unit
-            if unit in PARTS and part is None:
-                return Unreadable(
-                    f"Gives {unit.words} but no {PARTS[unit].words}. Give those too, 0 if none, in the same cell "
-                    f"or in a column whose heading has ({PARTS[unit].symbol}) in place of ({unit.symbol})."
-                )
-            if part is not None:
-                fraction = part * PARTS[unit].size / unit.size
-                if amount % 1 or not 0 <= fraction < 0.9999 or type(amount) is not float or type(part) is not float:
-                    raise ValueError
-                amount += fraction
-            return Measurement(unit.convert(amount, self.question.unit))
+            return unit if isinstance(unit, Unreadable) else self._measurement(amount, unit)
         except ValueError:
             return Unreadable(self.question.allowed)
+
+    def _with_its_part(self, cell: object, unit: Unit, part: object) -> object:
+        """Feet with no inches are only a part of a height: the rest is missing, or in a column that is not read."""
+        smaller = PARTS[unit]
+        whole, rest = self.number(_without(unit, cell)), self.number(_without(smaller, part))
+        if whole is None:
+            return self._convert(rest, smaller, None)
+        if rest is None:
+            return whole if isinstance(whole, Measurement) else NO_PART[unit]
+        if {type(whole), type(rest)} != {float} or whole % 1 or not 0 <= smaller.convert(rest, unit) < 1:
+            raise ValueError
+        return self._measurement(whole + rest * smaller.size / unit.size, unit)
+
+    def _measurement(self, amount: float, unit: Unit) -> Measurement:
+        return Measurement(unit.convert(amount, self.question.unit or unit))
+
+
+def _without(unit: Unit, cell: object) -> object:
+    """`5` for `5 ft`."""
+    typed = as_text(cell).lstrip("0123456789., ")
+    return as_text(cell).removesuffix(typed) if find_unit(typed) is unit else cell
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from weighpoint.errors import UnusableFile
 from weighpoint.files.columns import Ages, Amounts, Column, Dates, Times
-from weighpoint.files.dates import need_no_order, order_of, order_shown
+from weighpoint.files.dates import need_no_order, order_of, order_shown, readings
 from weighpoint.files.headings import MIXED, spaced, unbracketed, units_column_for
 from weighpoint.files.table import Chunk, Table, as_text
 from weighpoint.files.unstated_units import check_units
@@ -22,6 +22,7 @@ MAX_COLUMNS = 16_384  # as many as Excel has
 @dataclass(frozen=True)
 class Description:
     wanted: Wanted
+    width: int
     columns: Mapping[str, Column]
     """By our name."""
     notes: list[str]
@@ -68,7 +69,7 @@ def describe(table: Table, wanted: Wanted) -> Description:
     if missing := wanted.missing(table.header):
         raise wanted.lacking(missing)
     columns = _Header(table, wanted).columns()
-    return Description(wanted, columns, [*table.notes, *check_units(table, wanted, columns)])
+    return Description(wanted, len(table.header), columns, [*table.notes, *check_units(table, wanted, columns)])
 
 
 class _Header:
@@ -144,7 +145,13 @@ class _Header:
 
     def _dates(self, name: str) -> Dates:
         [position] = self._choose(name)
-        top = next(self.table.chunks(), None)
+        heading, top = self.table.header[position], next(self.table.chunks(), None)
+        kinds = (need_no_order([text]) for text in self.table.texts(position) if readings(text))
+        if self.table.is_workbook and len(set(kinds)) > 1:
+            raise UnusableFile(
+                f"Only some of the dates in {heading} are the workbook's own, so it may have swapped their days and "
+                "months. Import the data again as text, or score the file that it came from."
+            )
         # Where the dates at the top are ISO 8601 or the like, a pass over a long file is spared.
         if self.stated_order or (top and need_no_order(map(as_text, top.columns[position]))):
             return Dates(*self._at(name, position), self.stated_order)
@@ -152,7 +159,7 @@ class _Header:
             return Dates(*self._at(name, position), order)
         day_first, month_first = (self.options.option("date_format", each) for each in ("DD/MM/YYYY", "MM/DD/YYYY"))
         raise UnusableFile(
-            f"The dates in {self.table.header[position]} do not show whether the day or the month comes first. "
+            f"The dates in {heading} do not show whether the day or the month comes first. "
             f"Give {day_first} or {month_first}."
         )
 

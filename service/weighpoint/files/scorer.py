@@ -15,6 +15,7 @@ from weighpoint.models.selection import Selection
 from weighpoint.tasks.reply import Rejection
 
 BYTES_PER_ENTRY = 1000
+NO_ROWS = "Has no row that can be used: each is bad, or later than the day that the log is scored as of."
 
 
 class Scored(NamedTuple):
@@ -37,11 +38,15 @@ def wanted_for(selection: Selection, options: TableOptions, id_column: str | Non
 def scorer_for(selection: Selection, table: Table, wanted: Wanted) -> "Scorer":
     """Raises `UnusableFile` if no model could take any row of the table."""
     description = describe(table, wanted)
-    if not description.is_log:
-        return Scorer(selection, description, range(len(table.header)))
-    if not wanted.others:
+    if description.is_log and not wanted.others:
         refuse_several_people(table, description)
-    return LogScorer(selection, description, [description.columns[name].position for name in wanted.others])
+    return scorer_of(selection, description)
+
+
+def scorer_of(selection: Selection, description: Description) -> "Scorer":
+    if not description.is_log:
+        return Scorer(selection, description, range(description.width))
+    return LogScorer(selection, description, [description.columns[name].position for name in description.wanted.others])
 
 
 class Scorer:
@@ -105,27 +110,26 @@ class LogScorer(Scorer):
         for person, result in zip(people, results, strict=True):
             if type(result) is Rejection:
                 if not person.lines:
-                    detail = (
-                        "Has no row that can be used: each is bad, or later than the day that the log is scored as of."
-                    )
-                    result.errors[:] = [field_error(None, detail, "no_rows")]
+                    result.errors[:] = [field_error(None, NO_ROWS, "no_rows")]
                 errors += [(person.first_line, error) for error in result.errors]
         added = self._results.of(results)
         if "left_out" in added:
             places = [getattr(result, "left_out", ()) for result in results]
-            added["left_out"], added["left_out_dates"] = map(
-                list, zip(*map(self._left_out, people, places), strict=True)
-            )
+            added["left_out"] = list(map(self._lines, people, places))
+            added["left_out_dates"] = list(map(self._dates, people, places))
         added["bad_rows"] = [_joined(line for line, _ in person.bad_rows) for person in people]
         added["bad_rows_detail"] = [
             _joined(dict.fromkeys(str(InvalidAnswers([error])) for _, error in person.bad_rows)) for person in people
         ]
         return Scored([[person.id for person in people]], added, errors)
 
-    def _left_out(self, person: Person, places: Sequence[int]) -> tuple[str | None, str | None]:
+    def _lines(self, person: Person, places: Sequence[int]) -> str | None:
+        return _joined(person.lines[place] for place in places)
+
+    def _dates(self, person: Person, places: Sequence[int]) -> str | None:
         wanted = self.description.wanted
         entries = person.answers[wanted.entries.name] if wanted.entries else []
-        return _joined(person.lines[at] for at in places), _joined(entries[at].get(wanted.measured) for at in places)
+        return _joined(entries[place].get(wanted.measured) for place in places)
 
 
 def _joined(items: Iterable[object]) -> str | None:

@@ -4,17 +4,18 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from weighpoint.errors import UnusableFile
+from weighpoint.errors import FieldError, UnusableFile
+from weighpoint.files.description import Description
 from weighpoint.files.options import TableOptions
 from weighpoint.files.output import protect_input
 from weighpoint.files.reader import open_table
-from weighpoint.files.scorer import Scorer, scorer_for, wanted_for
+from weighpoint.files.scorer import Scorer, scorer_for, scorer_of, wanted_for
 from weighpoint.files.table import Chunk, Table
 from weighpoint.files.tally import Tally
 from weighpoint.files.workers import map_in_order
-from weighpoint.files.writer import open_writer
+from weighpoint.files.writer import Encode, open_writer
 from weighpoint.models.selection import Selection
 
 
@@ -34,28 +35,31 @@ def score_file(
         tally = Tally(scorer.description, scorer.absent)
         with open_writer(output, table, scorer.kept, scorer.types) as writer:
             batches = scorer.batches(_with_progress(table))
-            results: Iterator[Any]
-            if workers == 1:
-                results = map(partial(_score, scorer, writer.encode), batches)
-            else:
-                prepare = partial(_prepare, load, type(scorer), (scorer.description, scorer.kept), writer.encode)
-                results = map_in_order(prepare, batches, workers)
-            for encoded, *counts in results:
-                writer.write(encoded)
-                tally.count(*counts)
+            prepare = partial(_prepare, load, scorer.description, writer.encode)
+            score = partial(_score, scorer, writer.encode)
+            for done in map(score, batches) if workers == 1 else map_in_order(prepare, batches, workers):
+                writer.write(done.encoded)
+                tally.count(done.scored, done.failed, done.errors)
             if not tally.scored + tally.failed:
                 raise UnusableFile("The file has a header and no rows.")
     return tally
 
 
-def _prepare(load: Callable[[], Selection], kind: type[Scorer], rest: Any, encode: Any) -> Callable[[Any], Any]:
-    return partial(_score, kind(load(), *rest), encode)
+class _Done(NamedTuple):
+    encoded: Any
+    scored: int
+    failed: int
+    errors: list[tuple[int, FieldError]]
 
 
-def _score(scorer: Scorer, encode: Callable[..., Any], batch: Any) -> Any:
+def _prepare(load: Callable[[], Selection], description: Description, encode: Encode) -> Callable[[Any], _Done]:
+    return partial(_score, scorer_of(load(), description), encode)
+
+
+def _score(scorer: Scorer, encode: Encode, batch: Any) -> _Done:
     own, added, errors = scorer.score(batch)
     scored = added["error"].count(None)
-    return encode(own, [*added.values()]), scored, len(added["error"]) - scored, errors
+    return _Done(encode(own, [*added.values()]), scored, len(added["error"]) - scored, errors)
 
 
 def _with_progress(table: Table) -> Iterator[Chunk]:

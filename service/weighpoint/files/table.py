@@ -43,8 +43,7 @@ class Table:
     """The rows above the header."""
     notes: list[str] = field(default_factory=list)
     """What was assumed in reading it, for the user to check."""
-    hides_formats: bool = False
-    """A workbook can show `203 lb` for a cell that holds a bare 203."""
+    is_workbook: bool = False
     schema: Any = None
     """Arrow's, if it declares its columns' types."""
 

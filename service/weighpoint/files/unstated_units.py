@@ -38,7 +38,8 @@ def check_units(table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> 
             f"{wanted.options.mapping(fix)}. If heights and weights are swapped, correct the headings."
         )
     is_heavy = height and weight and weight.is_bare and _mostly_type_three(table, wanted, columns)
-    is_telling = is_heavy and (table.hides_formats or len([*_top(table, weight)]) >= FEWEST_ROWS)
+    # A workbook can show `203 lb` for a cell that holds a bare 203.
+    is_telling = is_heavy and (table.is_workbook or len([*_top(table, weight)]) >= FEWEST_ROWS)
     for name, column in weights.items():
         reason = _imperial_elsewhere(table, wanted, amounts, name)
         if not reason and column is weight and is_telling:

@@ -50,7 +50,7 @@ def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Table]:
             return chunks_of(islice(_rows(unpacked, sheets[name]), place + 1, None))
 
         unpacked.seek(sheets[name])
-        yield Table(header, chunks, sum(1 for _ in unpacked), above, hides_formats=True)
+        yield Table(header, chunks, sum(1 for _ in unpacked), above, is_workbook=True)
 
 
 def _unpack(file: IO[bytes], unpacked: IO[bytes]) -> dict[str, int]:

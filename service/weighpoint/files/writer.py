@@ -22,10 +22,12 @@ FORMULA = re.compile(r"[\t\r]|\s*[=+\-@](?!(?<=[+-])[0-9]+([.,][0-9]+)?\Z)")
 SIGNS = "=+-@\t\r"
 """A column with none of these holds no formula."""
 
+Encode = Callable[[Cells, Sequence[Sequence[Any]]], Any]
+"""Takes the user's own columns, and ours to go beside them. It may run in another process."""
+
 
 class Writer(NamedTuple):
-    encode: Callable[[Cells, Sequence[Sequence[Any]]], Any]
-    """Takes the user's own columns, and ours to go beside them. It may run in another process."""
+    encode: Encode
     write: Callable[[Any], object]
     """Takes what `encode` gave."""
 
