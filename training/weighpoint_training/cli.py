@@ -31,11 +31,17 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(run=run)
         return added
 
-    evaluate = command("evaluate", _evaluate, "check served models on your own labelled rows")
-    calibrate = command("calibrate", _calibrate, "correct a served model's chances on your own labelled rows")
+    evaluate = command("evaluate", _evaluate, "check served models on your own people")
+    calibrate = command("calibrate", _calibrate, "correct a served model's chances on your own people")
     fit = command("fit", _fit, "train a task's models into a folder that `weighpoint serve` can load")
     for each in (evaluate, calibrate, fit):
-        each.add_argument("--data", metavar="FILE", type=Path, required=each is not fit, help="your labelled table")
+        each.add_argument(
+            "--data",
+            metavar="FILE",
+            type=Path,
+            required=each is not fit,
+            help="your labelled table, or log of weigh-ins",
+        )
         whose = each.add_mutually_exclusive_group()
         whose.add_argument("--id", metavar="COLUMN", help="the column that names the person")
         whose.add_argument("--one-row-each", action="store_true", help="each row is a different person")

@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from weighpoint.card import Metric
+
 
 @contextmanager
 def figure(path: Path, rows: int = 1, columns: int = 1, size: tuple[float, float] = (6, 4.2)) -> Iterator[Any]:
@@ -27,3 +29,12 @@ def heatmap(axes: Any, table: pd.DataFrame, title: str, **style: Any) -> Any:
 
 def markdown(table: pd.DataFrame) -> str:
     return str(table.fillna("").to_markdown(index=False, disable_numparse=True))
+
+
+def three_places(number: float) -> str:
+    return format(number, "z.3f")  # never -0.000
+
+
+def with_interval(metric: Metric) -> str:
+    interval = f" ({' to '.join(map(three_places, metric.interval))})" if metric.interval else ""
+    return three_places(metric.value) + interval

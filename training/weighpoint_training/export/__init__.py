@@ -12,12 +12,14 @@ from sklearn.pipeline import Pipeline
 from weighpoint.errors import WeighpointError
 from weighpoint.forms.features import Matrix
 from weighpoint.models.graph import Graph
+from weighpoint_training.export.attrition import add_attrition
 from weighpoint_training.export.calibration import add_recalibration
 from weighpoint_training.export.graphs import tidy
 from weighpoint_training.export.lstm import pack_rows, strip_glue
 from weighpoint_training.export.meals import add_meals
 from weighpoint_training.export.misreport import surround
 from weighpoint_training.export.tracing import OPSET, traced
+from weighpoint_training.models.attrition import Attrition, WithAttrition
 from weighpoint_training.models.base import Estimator, WritesItsGraph
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import ImportanceScaler
@@ -67,6 +69,8 @@ def _convert(estimator: Estimator, width: int) -> onnx.ModelProto:
         return surround(_convert(estimator.estimator_, width), estimator)
     if isinstance(estimator, WithMeals):
         return add_meals(_convert(estimator.network, width), estimator)
+    if isinstance(estimator, WithAttrition):
+        return add_attrition(_convert(estimator.projection, width), estimator.attrition)
     if isinstance(estimator, Calibrated):
         return _calibrate(_convert(estimator.estimator_, width), estimator.line_, estimator.classes_)
     return _from_keras(estimator, width) if hasattr(estimator, "model_") else _from_sklearn(estimator, width)
@@ -95,13 +99,16 @@ def _calibrate(model: onnx.ModelProto, line: Recalibration, is_event: Matrix) ->
     return model
 
 
-def recalibrated(exported: bytes, line: Recalibration, is_event: Matrix, rows: Matrix) -> bytes:
-    """A graph that was exported earlier, with a line added that is proved to work on these rows."""
-    corrected: bytes = _calibrate(onnx.load_from_string(exported), line, is_event).SerializeToString()
-    expected = line.probabilities(Graph(exported).run(rows), is_event)
-    if not (gap := np.abs(Graph(corrected).run(rows) - expected).max()) <= TOLERANCE:
+def corrected(
+    exported: bytes, layer: Recalibration | Attrition, is_event: Matrix, rows: Matrix, expected: Matrix
+) -> bytes:
+    """A graph that was exported earlier, with a layer added that is proved to give these rows what is expected."""
+    model = onnx.load_from_string(exported)
+    model = add_attrition(model, layer) if isinstance(layer, Attrition) else _calibrate(model, layer, is_event)
+    amended: bytes = model.SerializeToString()
+    if not (gap := np.abs(Graph(amended).run(rows) - expected).max()) <= TOLERANCE:
         raise ExportError(f"The ONNX graph's probabilities differ from the correction's by {gap:.2g}.")
-    return corrected
+    return amended
 
 
 def _from_keras(network: Estimator, width: int) -> onnx.ModelProto:

@@ -102,6 +102,20 @@ class Projection:
         )
 
 
+@dataclass(frozen=True)
+class LogProjection(Projection):
+    """With one more number, which takes a log of many weigh-ins to learn."""
+
+    pace_spread: float = 0.1
+    """The standard deviation, about a person's projected pace, of the one that they go on to keep."""
+
+    def _distribution(self, features: Any, ahead: Any, xp: Any) -> tuple[Any, Any, Any]:
+        middle, under, over = super()._distribution(features, ahead, xp)
+        drift = self.pace_spread * self.pace_weeks * (1 - xp.exp(-ahead / self.pace_weeks))
+        under, over = (xp.sqrt(scale * scale + drift * drift / LOGISTIC_VARIANCE) for scale in (under, over))
+        return middle, under, over
+
+
 def _stepped(name: str, value: float, step: float) -> float:
     """All but the usual loss must stay positive."""
     return value + step if name == "usual_loss" else value * float(np.exp(step / 3))

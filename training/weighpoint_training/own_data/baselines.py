@@ -25,7 +25,7 @@ class Baseline:
         Out of fold, a useless predictor falls below an AUC of 0.5, which would favour every model beside it.
         """
         task = dataset.task
-        features = Encoder(task.form, [each for each in task.features if each.name in self.features])(dataset.forms)
+        features = dataset.encode(Encoder(task.form, [each for each in task.features if each.name in self.features]))
         regression = make_pipeline(StandardScaler(), LogisticRegression(C=1e4, solver="newton-cg"))
         fitted = fit_by_person(regression, features.astype(float), dataset.labels, dataset.groups)
         probabilities = np.zeros((len(dataset), len(task.labels)))  # the file may lack a label

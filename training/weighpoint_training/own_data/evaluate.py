@@ -6,11 +6,11 @@ from pathlib import Path
 from weighpoint.errors import WeighpointError
 from weighpoint.models.folders import load_task
 from weighpoint_training.evaluation import clearly_above
-from weighpoint_training.own_data.comparison import Comparison
+from weighpoint_training.own_data.comparison import Comparison, Results
 from weighpoint_training.own_data.own_file import OwnFile
 from weighpoint_training.own_data.recipes import Recipe
 from weighpoint_training.own_data.report import Report
-from weighpoint_training.own_data.served import Scored, covered_by_all, made_on, optimism_warnings, score
+from weighpoint_training.own_data.served import Cover, covered_by_all, effects_of, made_on, optimism_warnings, read_for
 from weighpoint_training.own_data.verdict import is_off
 
 
@@ -18,33 +18,31 @@ def evaluate(recipe: Recipe, models: Path | None, names: Sequence[str], file: Ow
     if (out / "card.json").exists():
         raise WeighpointError(f"{out} is a model's folder, whose report would be lost. Choose another --out.")
     served = load_task(recipe.task.name, models)
-    whole, scored = score(recipe, served, names, file)
-    dataset, covered = covered_by_all(whole, scored)
-
-    method = []
+    whole, covers = read_for(recipe, served, names, file)
+    dataset, method = covered_by_all(whole, covers), []
     if not names:
-        extras = {extra.name for extra in whole.extras}
-        rest = [Scored(model, whole) for model in served.models.values() if model is not scored[0].model]
-        fair = [each for each in rest if each.covered[covered].all() and each.model.extras.questions.keys() <= extras]
+        [first], extras = covers, {extra.name for extra in whole.extras}
+        rest = [Cover.of(model, whole) for model in served.models.values() if model is not first.model]
+        fair = [each for each in rest if each.rows[first.rows].all() and each.model.extras.questions.keys() <= extras]
         if unfit := ", ".join(each.name for each in rest if each not in fair):
             method.append(f"Not shown, for want of an answer or of cover for some rows (see --model): {unfit}.")
-        scored += fair
+        covers += fair
 
-    comparison = Comparison.of(
-        dataset,
-        "people of the user's file",
-        {each.name: each.probabilities[covered] for each in scored},
-        recipe.baseline,
-        {name: flags for each in scored for name, flags in each.flagged(covered).items()},
-    )
+    results, effects, cards = {}, {}, [each.model.card for each in covers]
+    for each in covers:
+        features = dataset.encode(each.model.encode)
+        results[each.name] = Results.of(each.model, features)
+        effects[each.name] = effects_of(each.model.card, each.model.graph, features, dataset)
+    comparison = recipe.compare(dataset, "people of the user's file", results)
+
     report = Report(
         f"{recipe.task.title}: {', '.join(comparison.models)} on {file.path.name}",
         comparison,
         comparison.models,
-        [*optimism_warnings(scored, whole)],
-        [*_advice(comparison, [each.name for each in scored if not made_on(each.model.card, whole)])],
-        [*method, *(f"`{each.name}` {each.model.card.version} predicts: {each.model.card.outcome}" for each in scored)],
-        effects={each.name: each.effects(each.model.graph) for each in scored},
+        [*optimism_warnings(cards, dataset)],
+        [*_advice(comparison, [card.name for card in cards if not made_on(card, dataset)])],
+        [*method, *(f"`{card.name}` {card.version} predicts: {card.outcome}" for card in cards)],
+        effects=effects,
     )
     report.write(out)
     print(*report.verdict, f"The report is {out / 'report.md'}.", sep="\n")

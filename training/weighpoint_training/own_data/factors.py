@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from weighpoint.forms.features import Feature, Matrix
+from weighpoint.forms.questions import SKIPPED
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import log_loss
 from weighpoint_training.models.base import one_row_each
@@ -76,7 +77,7 @@ def _answers(features: Sequence[Feature], given: Matrix) -> dict[str, Matrix]:
     elif feature.encoding == "number":
         answers = [*rounded_outwards(*deciles(known[:, 0]))]
     else:
-        answers = _early_and_late(known)
+        answers = [*_early_and_late(known), *filter(is_common, [SKIPPED] * (feature.encoding == "clock_or_skipped"))]
     return {_in_words(answer): encoded(answer) for answer in [*answers, *filter(is_common, [None])]}
 
 

@@ -15,7 +15,7 @@ from weighpoint.forms.extras import Extra, extras_form
 from weighpoint.forms.form import Form
 from weighpoint.forms.spelling import NO, UNANSWERED, YES, plain
 from weighpoint.tasks.task import Task
-from weighpoint_training.own_data.dataset import Dataset, sha256_of
+from weighpoint_training.own_data.dataset import FormDataset, sha256_of
 from weighpoint_training.own_data.extras import bounded, check_names, declare, outliers
 from weighpoint_training.own_data.outcomes import Outcome
 from weighpoint_training.own_data.own_file import OwnFile
@@ -37,7 +37,7 @@ class _Example(NamedTuple):
 
 def read_labelled(
     label_column: str, task: Task[Any], outcome: Outcome, file: OwnFile, new: Sequence[str], known: Sequence[Extra]
-) -> Dataset:
+) -> FormDataset:
     """`new` are the columns to declare as extras, and `known` the extras that a card declares.
 
     Raises `UnusableFile`, with line numbers, unless every row is sound or bad ones may be skipped.
@@ -68,16 +68,18 @@ def read_labelled(
     numbers = {person: number for number, person in enumerate(dict.fromkeys(people))}
     whose = f"{len(numbers):,} people by the column {file.id_column}" if file.id_column else "one person each"
     required = task.form.required()  # so that the hash is the same with any extras
-    return Dataset(
-        task,
-        outcome,
-        file.definition or f"Whatever the column {headings[label_column]} records in a user's own file.",
-        forms,
-        np.array(labels),
-        np.array([numbers[person] for person in people]),
-        [*extras, *known],
-        [f"{file.path.name} has {len(usable):,} usable rows, of {whose}. Each person counts once.", *notes],
-        sha256_of([f"{each.label} {[*map(each.form.answer, required)]}" for each in usable]),
+    return FormDataset(
+        task=task,
+        outcome=outcome,
+        definition=file.definition or f"Whatever the column {headings[label_column]} records in a user's own file.",
+        labels=np.array(labels),
+        groups=np.array([numbers[person] for person in people]),
+        sexes=np.array([str(form.sex).lower() for form in forms]),
+        ages=np.array([form.age for form in forms], float),
+        notes=[f"{file.path.name} has {len(usable):,} usable rows, of {whose}. Each person counts once.", *notes],
+        sha256=sha256_of([f"{each.label} {[*map(each.form.answer, required)]}" for each in usable]),
+        extras=[*extras, *known],
+        forms=np.fromiter(forms, object),
     )
 
 

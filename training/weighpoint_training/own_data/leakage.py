@@ -1,17 +1,19 @@
 """Leakage: a column that tells the label because it was filled in with it, or after it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from weighpoint.card import Card
+from weighpoint.forms.features import Feature
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.data.splits import fold_rows
 from weighpoint_training.evaluation import auc
 from weighpoint_training.models.base import person_weights
 from weighpoint_training.models.calibrated import out_of_fold
-from weighpoint_training.models.masked import factors_of, places_of
+from weighpoint_training.models.masked import places_of
 
 LEAKS = "all but gives the label away"
 TOO_GOOD = 0.95
@@ -39,12 +41,13 @@ class Leak:
         )
 
 
-def find_leaks(rows: Sample, columns: list[str]) -> list[Leak]:
-    """The factors that all but give one of two labels away, by their answers or by being blank."""
+def find_leaks(rows: Sample, features: Sequence[Feature]) -> list[Leak]:
+    """The file's columns that all but give one of two labels away, by their answers or by being blank."""
     assert rows.groups is not None
     tree = DecisionTreeClassifier(max_depth=4, min_samples_leaf=10, random_state=0)
     splits, weights, found = fold_rows(rows.labels, rows.groups, 5), person_weights(rows.groups), []
-    for factor in factors_of(columns):
+    columns = [column for feature in features for column in feature.columns]
+    for factor in dict.fromkeys(feature.name for feature in features if not feature.derived):
         chances = out_of_fold(tree, rows.columns(places_of([factor], columns)), splits)
         found.append(Leak(factor, auc(rows.labels, np.column_stack([1 - chances, chances]), weights)))
     return [leak for leak in found if leak.auc >= TOO_GOOD]

@@ -2,7 +2,7 @@
 chooses is chosen again inside each fold."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -12,16 +12,20 @@ from sklearn.pipeline import make_pipeline
 
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import fitted_on
-from weighpoint_training.models.base import Estimator
+from weighpoint_training.models.attrition import WithAttrition
+from weighpoint_training.models.base import Estimator, person_weights
 from weighpoint_training.models.calibrated import Calibrated
 from weighpoint_training.models.catalogue import LEVEL_MODELS, feed_forward, forest, logistic, prepared
 from weighpoint_training.models.genetic import Selector
 from weighpoint_training.models.masked import Masked, factors_of, only
 from weighpoint_training.models.robust import RobustRange
+from weighpoint_training.own_data.dataset import Dataset, LogDataset
 
 NETWORK_PENALTIES = (1, 4, 16)
 NETWORK_ITERATIONS = 60
 """Networks this small and this penalised have all but settled by then, and nesting fits over a hundred of them."""
+MOST_FOR_A_PROJECTION = 20_000
+"""Rows, which are plenty for its few numbers."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Training:
     columns: list[str]
     optional: Sequence[str]
     """The factors that a caller may leave unanswered."""
+    dataset: Dataset
+    """The whole file, of which only the people in `rows` may be learned from."""
 
     @property
     def factors(self) -> list[str]:
@@ -80,6 +86,18 @@ class Training:
         selection = Selector(_networks()[self.ann.estimator.chosen_], self.columns, self.rows).select()
         fitted = self._network(selection.factors)
         return Fitted(fitted.estimator, selection.factors, {**fitted.settings, "beta": selection.beta})
+
+    def projection(self) -> Fitted:
+        from weighpoint_training.models.projection import LogProjection  # it brings the slow imports of export
+
+        assert isinstance(self.dataset, LogDataset)
+        assert self.rows.groups is not None
+        follow_ups = self.dataset.follow_ups.of(self.rows.groups)
+        stayed = follow_ups[follow_ups.stayed].at_most(MOST_FOR_A_PROJECTION)
+        free = [each.name for each in fields(LogProjection)]
+        projection = LogProjection().fit(stayed.features, stayed.lost, free, person_weights(stayed.groups))
+        settings = {name: round(value, 4) for name, value in asdict(projection).items()}
+        return Fitted(WithAttrition(projection, follow_ups.attrition(projection.predict_proba)), self.factors, settings)
 
 
 def _robust(pipeline: Estimator) -> Estimator:
@@ -122,6 +140,9 @@ LOGISTIC = Learner("Penalised logistic regression, calibrated.", Training.logist
 ANN = Learner("A 15-12-12 feed-forward network on all the factors, calibrated.", lambda training: training.ann)
 ANGA = Learner("A 15-12-12 feed-forward network on the factors that a genetic search kept, calibrated.", Training.anga)
 SCREEN = Learner("The best of logistic regressions and a forest by cross-validation, calibrated.", Training.screen)
+PROJECTION = Learner(
+    "A projection of the trend, and the chance of staying long enough to get there.", Training.projection
+)
 MULTINOMIAL = _untuned("Multinomial logistic regression.", lambda: _robust(logistic(0.03)))
 SHARP_LOGISTIC = _untuned("Multinomial logistic regression.", LEVEL_MODELS["logistic"])
 FOREST = _untuned("A forest of decision trees.", LEVEL_MODELS["random-forest"])

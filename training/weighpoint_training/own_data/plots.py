@@ -50,12 +50,11 @@ def net_benefit(in_need: Matrix, chances: Matrix, weights: Matrix) -> Matrix:
 
 
 def decision_curve(path: Path, comparison: Comparison, names: Sequence[str]) -> None:
-    in_need, plain = comparison.need(comparison.baseline)
-    weights = comparison.dataset.weights
+    in_need, plain, weights = comparison.need(comparison.baseline)
     most = np.average(in_need, weights=weights)
     with figure(path, size=(7, 4.6)) as axes:
         for name in names:
-            axes.plot(THRESHOLDS, net_benefit(*comparison.need(name), weights), label=name)
+            axes.plot(THRESHOLDS, net_benefit(*comparison.need(name)), label=name)
         axes.plot(
             THRESHOLDS, net_benefit(in_need, plain, weights), color="0.3", linestyle=":", label=comparison.baseline
         )

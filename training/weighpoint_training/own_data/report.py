@@ -8,19 +8,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from weighpoint.card import Metric
 from weighpoint_training.own_data import plots
-from weighpoint_training.own_data.comparison import BRIER_GAIN, GAP, SLOPE, Comparison
+from weighpoint_training.own_data.comparison import BRIER_GAIN, SLOPE, Comparison
 from weighpoint_training.own_data.factors import Effects
+from weighpoint_training.own_data.measures import GAP
 from weighpoint_training.own_data.verdict import verdict
-from weighpoint_training.report import markdown
+from weighpoint_training.own_data.weekly import week_by_week
+from weighpoint_training.report import markdown, three_places, with_interval
 
 GLOSSARY = f"""\
 Brackets hold 95% intervals, from resampling people. AUC is the chance that someone with the outcome is ranked above \
 someone without: 0.5 is a coin. The Brier score and log loss are errors, so less is better, and a positive \
 {BRIER_GAIN} is good. {GAP.capitalize()} is the mean probability less the observed rate, and should be 0. The {SLOPE} \
-should be 1: less means that the chances are too far apart. The last two columns are fitted on this very file, which \
-favours them a little."""
+should be 1: less means that the chances are too far apart. The plain regression and the base rate are fitted on this \
+very file, which favours them a little."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,13 @@ class Report:
                 name: {
                     "measures": measures(name),
                     "subgroups": [each.model_dump(exclude={"data"}) for each in comparison.subgroups[name]],
-                    "support": comparison.support(name).round(6).to_dict("records"),
+                    "support": comparison.support(name),
                     "effects": self.effects.get(name, {}),
                 }
                 for name in comparison.models
+            },
+            "weekly": {
+                name: [each.model_dump(exclude={"data"}) for each in own] for name, own in comparison.weekly.items()
             },
             "importance": dict(self.importance),
             "baselines": {name: measures(name) for name in comparison.metrics if name not in comparison.models},
@@ -82,7 +86,7 @@ class Report:
     def _paragraphs(self) -> list[str]:
         comparison, outcome = self.comparison, self.comparison.dataset.outcome
         measures = pd.DataFrame(
-            {name: {key: _cell(each) for key, each in own.items()} for name, own in comparison.metrics.items()}
+            {name: {key: with_interval(each) for key, each in own.items()} for name, own in comparison.metrics.items()}
         )
         return [
             f"# {self.title}",
@@ -90,25 +94,26 @@ class Report:
             *map(_as_text, self.verdict),
             "## Data and method",
             "\n".join(f"- {_as_text(each)}" for each in [*self._about_the_data(), *self.method]),
+            *week_by_week(comparison, self.subjects),
             "## Measures",
             f"On {comparison.dataset.people:,} {comparison.data}. The share who {outcome.happened} is "
-            f"{_cell(comparison.observed)}."
-            + f" Accuracy and log loss are of the levels, and the rest is of {outcome.noun}."
-            * comparison.has_levels,
+            f"{with_interval(comparison.observed)}."
+            + f" Accuracy and log loss are of the levels, and the rest is of {outcome.noun}." * comparison.has_levels
+            + " These pool the weeks, and so hide how little the early ones can tell." * bool(comparison.weekly),
             markdown(measures.reset_index(names="Measure")),
             GLOSSARY,
             "![Calibration](calibration.png)",
             "Each point is a group of like chances, with its 95% interval. Below the line, they are too high.",
             "## Whom do I coach?",
             f"Offer support to those whose chance of {outcome.noun} is at or {'below' if outcome.wanted else 'above'} "
-            "a cut. Offered at random, support would reach the same share of those in need as of everyone.",
+            "a cut. Offered at random, support would reach the same share of those in need as of everyone."
+            + " Only active people are counted here. Those who have fallen silent need no model."
+            * bool(comparison.weekly),
             *(part for name in self.subjects for part in (f"### {name}", self._support(name))),
             "![Decision curve](decision-curve.png)",
             "A model is worth acting on at the thresholds where its curve lies above both supporting everyone and "
             "nobody. A threshold of 25% says that you would make three needless offers to reach one person in need.",
-            "## By sex and age",
-            self._subgroups(),
-            "Groups of under 20 people are left out, and an AUC needs 10 people with each outcome.",
+            *self._subgroups(),
             *self._factors(),
         ]
 
@@ -120,7 +125,7 @@ class Report:
         return [
             f"The outcome: {dataset.definition}",
             *dataset.notes,
-            f"People with a blank answer: {', '.join(blanks)}." if blanks else "No answer was blank.",
+            *[f"People with a blank answer: {', '.join(blanks) or 'none'}."] * bool(dataset.blanks()),
         ]
 
     def _factors(self) -> list[str]:
@@ -146,44 +151,36 @@ class Report:
                 "Mean chance, by answer": _as_text(
                     "; ".join(f"{key}: {chance:.0%}" for key, chance in effects[factor].items())
                 ),
-                **({"Rise in log loss": _figure(size(factor))} if self.importance else {}),
+                **({"Rise in log loss": three_places(size(factor))} if self.importance else {}),
             }
             for factor in sorted(effects, key=size, reverse=True)
         ]
         return markdown(pd.DataFrame(rows))
 
     def _support(self, name: str) -> str:
-        comparison = self.comparison
-        in_need = comparison.dataset.count(comparison.need(name)[0])
-        reached = f"Reached, of the {in_need:,} who {comparison.dataset.outcome.in_need}"
+        reached = f"Reached, of those who {self.comparison.dataset.outcome.in_need}"
         rows = [
             {
-                "Offered support": f"{row.share_offered:.0%} ({row.offered:,})",
-                "Cut": f"{row.cut:.3f}",
-                reached: f"{row.reached:,} ({row.share_reached:.0%})",
-                "Offers that were needed": f"{row.share_of_offers_needed:.0%}",
+                **({"Week": str(row["week"])} if "week" in row else {}),
+                "Offered support": f"{row['share_offered']:.0%} ({row['offered']:,})",
+                "Cut": f"{row['cut']:.3g}",
+                reached: f"{row['reached']:,} of {row['in_need']:,} ({row['share_reached']:.0%})",
+                "Offers that were needed": f"{row['share_of_offers_needed']:.0%}",
             }
-            for row in comparison.support(name).itertuples()
+            for row in self.comparison.support(name)
         ]
         return markdown(pd.DataFrame(rows))
 
-    def _subgroups(self) -> str:
+    def _subgroups(self) -> list[str]:
         rows: dict[tuple[str, str], dict[str, str]] = {}
         for name in self.subjects:
             for each in self.comparison.subgroups[name]:
                 row = rows.setdefault(
                     (name, each.group), {"Model": name, "Group": each.group, "People": f"{each.rows:,}"}
                 )
-                row[each.name] = _cell(each) if each.name in (GAP, "AUC") else f"{each.value:.3f}"
-        return markdown(pd.DataFrame(rows.values()))
-
-
-def _figure(number: float) -> str:
-    return format(number, "z.3f")  # never -0.000
-
-
-def _cell(metric: Metric) -> str:
-    return _figure(metric.value) + (f" ({' to '.join(map(_figure, metric.interval))})" if metric.interval else "")
+                row[each.name] = with_interval(each) if each.name in (GAP, "AUC") else f"{each.value:.3f}"
+        small = "Groups of under 20 people are left out, and an AUC needs 10 people with each outcome."
+        return ["## By sex and age", markdown(pd.DataFrame(rows.values())), small] if rows else []
 
 
 def _as_text(sentence: str) -> str:

@@ -1,6 +1,6 @@
 """Fitting models, and predicting each person with a fit that has not seen them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from weighpoint.forms.features import Matrix
 from weighpoint_training.data.splits import fold_rows
+from weighpoint_training.own_data.comparison import Results
 from weighpoint_training.own_data.learners import Fitted, Learner, Training
 
 FIFTHS = 5
@@ -24,11 +25,16 @@ class Validated:
         """Of the rows that were left out, in order."""
         return self._in_order([fitted.estimator.predict_proba(features[test]) for fitted, test in self.folds])
 
-    def flagged(self, features: Matrix, sensitivity: float) -> Matrix:
+    def results(self, features: Matrix, outputs: Sequence[str], sensitivity: float | None) -> Results:
         """Each row is held to the threshold of the fit that left it out."""
-        thresholds = [np.full(len(test), fitted.threshold(sensitivity)) for fitted, test in self.folds]
-        flagged: Matrix = self.probabilities(features)[:, 1] >= self._in_order(thresholds)
-        return flagged
+        probabilities, flagged = self.probabilities(features), None
+        if sensitivity:
+            thresholds = [np.full(len(test), fitted.threshold(sensitivity)) for fitted, test in self.folds]
+            flagged = probabilities[:, 1] >= self._in_order(thresholds)
+        given = [fitted.estimator.outputs(features[test]) for fitted, test in self.folds if outputs]
+        return Results(
+            probabilities, flagged, {name: self._in_order([each[name] for each in given]) for name in outputs}
+        )
 
     def _in_order(self, by_fold: list[Matrix]) -> Matrix:
         return np.concatenate(by_fold)[np.concatenate([test for _, test in self.folds]).argsort()]

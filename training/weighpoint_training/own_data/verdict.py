@@ -1,13 +1,19 @@
 """What a model's measures come to, in plain words."""
 
+from collections.abc import Iterator
+
 from weighpoint.card import Metric
 from weighpoint_training.evaluation import clearly_above, clearly_below
-from weighpoint_training.own_data.comparison import BASE_RATE, BRIER_GAIN, GAP, SLOPE, Comparison
+from weighpoint_training.own_data.comparison import BASE_RATE, BRIER_GAIN, BUNDLED, SLOPE, Comparison
+from weighpoint_training.own_data.measures import ACTIVE, GAP, in_each_week
 
 FAR, NEAR = 0.15, 0.05
 """Between the mean chance and the observed rate."""
+NEGLIGIBLE = 0.05
+"""As a share of the rate: a gap that a large file can prove, and that matters to nobody."""
 PRECISE = 0.1
 """The largest such gap that the interval may allow, for a level to be called right."""
+QUOTED_WEEKS = ("1", "4", "16")
 RANKING = {0.9: "very well", 0.8: "well", 0.7: "fairly well", 0.0: "only weakly"}
 
 
@@ -19,27 +25,36 @@ def fault(comparison: Comparison, name: str) -> str | None:
         return None if better else "it is not clearly better than always naming the commonest level"
     if not clearly_above(own["AUC"], 0.5):
         return "it is not clearly better than chance"
+    if BUNDLED in comparison.metrics and own["Brier score"].value > comparison.metrics[BUNDLED]["Brier score"].value:
+        return f"its chances are worse than those of {BUNDLED}"
     return None if own[BRIER_GAIN].value > 0 else "its chances are no better than the base rate"
 
 
 def is_off(comparison: Comparison, name: str) -> bool:
     """Whether its level or its slope is clearly wrong."""
     own = comparison.metrics[name]
-    return _differs(own[GAP], 0) or _differs(own[SLOPE], 1)
+    return _level_is_off(comparison, name) or _differs(own[SLOPE], 1)
 
 
 def verdict(comparison: Comparison, name: str) -> str:
     if not comparison.dataset.outcome.is_chance:
         return _accuracy(comparison, name)
+    if comparison.weekly:
+        return " ".join([f"`{name}` {_level(comparison, name)}", *_by_week(comparison, name), _worth(comparison, name)])
     level, ranking = _level(comparison, name), _ranking(comparison, name)
     # Even the base rate is right on average, so that is no opening.
-    first, second = (level, ranking) if _differs(comparison.metrics[name][GAP], 0) else (ranking, level)
+    first, second = (level, ranking) if _level_is_off(comparison, name) else (ranking, level)
     sentences = [f"`{name}` {first}", f"It {second}", _worth(comparison, name)]
     return " ".join([*sentences, _accuracy(comparison, name)] if comparison.has_levels else sentences)
 
 
 def _differs(metric: Metric, level: float) -> bool:
     return clearly_above(metric, level) or clearly_below(metric, level)
+
+
+def _level_is_off(comparison: Comparison, name: str) -> bool:
+    gap, rate = comparison.metrics[name][GAP], comparison.observed.value
+    return _differs(gap, 0) and abs(gap.value) > NEGLIGIBLE * min(rate, 1 - rate)
 
 
 def _compared(metric: Metric, level: float) -> str:
@@ -61,7 +76,7 @@ def _accuracy(comparison: Comparison, name: str) -> str:
 def _level(comparison: Comparison, name: str) -> str:
     outcome, gap = comparison.dataset.outcome, comparison.metrics[name][GAP]
     predicted, observed = comparison.metrics[name]["mean probability"].value, comparison.observed.value
-    if _differs(gap, 0):
+    if _level_is_off(comparison, name):
         far = abs(gap.value) >= FAR or not observed / 2 < predicted < observed * 2
         degree = "far " if far else "a little " if abs(gap.value) < NEAR else ""
         judgement = f"is {degree}too {'hopeful' if (gap.value > 0) == outcome.wanted else 'gloomy'}"
@@ -85,6 +100,17 @@ def _ranking(comparison: Comparison, name: str) -> str:
         spread = "far apart" if own[SLOPE].value < 1 else "close together"
         sentence += f" Its chances are too {spread} (slope {own[SLOPE].value:.2f})."
     return sentence
+
+
+def _by_week(comparison: Comparison, name: str) -> Iterator[str]:
+    """Among active people, since a figure for all weeks and everyone hides how little the first weeks can tell."""
+    areas, gaps = (in_each_week(comparison.weekly[name], ACTIVE, measure) for measure in ("AUC", GAP))
+    if quoted := [f"{areas[week].value:.2f} in week {week}" for week in QUOTED_WEEKS if week in areas]:
+        yield f"Among people who still weigh in, its AUC is {', '.join(quoted)}."
+    if blind := [week for week, area in areas.items() if not clearly_above(area, 0.5)]:
+        yield f"It ranks them not clearly better than chance in week {', '.join(blind)}."
+    if off := [week for week, gap in gaps.items() if _differs(gap, 0) and abs(gap.value) >= NEAR]:
+        yield f"Its mean chance for them is off by {100 * NEAR:.0f} points or more in week {', '.join(off)}."
 
 
 def _worth(comparison: Comparison, name: str) -> str:
