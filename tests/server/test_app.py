@@ -28,7 +28,7 @@ def test_a_route_of_ones_own_gets_its_body_behind_the_same_keys_and_limits():
     client = TestClient(app, headers={"Authorization": "Bearer k"})
     assert client.post("/notes", json={"stars": 3}).json() == {"stars": 3}
     assert TestClient(app).post("/notes", json={"stars": 3}).status_code == 401
-    assert client.post("/notes", content=iter([b" " * 70_000])).status_code == 413
+    assert client.post("/notes", content=iter([b" " * 600_000])).status_code == 413
     refused = client.post("/notes", json={"stars": "zebrafish"}).text
     assert ("body.stars" in refused, "zebrafish" in refused) == (True, False)
     assert "/notes" in client.get("/openapi.json").json()["paths"]
@@ -61,7 +61,7 @@ def test_mounted_it_keeps_its_keys_and_leaves_its_host_alone():
         assert {client.get(path).status_code for path in ("/", "/docs/", "/static/icon.svg", "/health/ready")} == {200}
         assert predict(client, LEVEL, MAN).status_code == 401
         assert client.post(ROUTES[2]).json()["resourceType"] == "OperationOutcome"
-        own = client.post("http://host/notes", json={"stars": 3, "text": " " * 70_000})
+        own = client.post("http://host/notes", json={"stars": 3, "text": " " * 600_000})
         assert (own.json(), "x-request-id" in own.headers) == ({"stars": 3}, False)
         client.headers["Authorization"] = "Bearer k"
         before = metric(client, "requests_total", route=ONE, status="200")

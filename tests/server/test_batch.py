@@ -5,10 +5,21 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPResponse
+from threading import Event
 
 import pytest
 
-from tests.server.support import BATCH, allow_many_files, batch, batch_request, dieter, metric, nginx, predict
+from tests.server.support import (
+    BATCH,
+    allow_many_files,
+    batch,
+    batch_request,
+    dieter,
+    metric,
+    nginx,
+    predict,
+    status_of,
+)
 from tests.support import DIET, LEVEL, MAN, PEOPLE, ROOT, Server, free_port, until
 from weighpoint.server.batch import slices
 
@@ -76,25 +87,27 @@ def test_single_requests_and_short_batches_pass_long_batches():
         assert metric(server.http, "predictions_total") < 1500
 
 
-def read_slowly(connection):
+def read_slowly(connection, may_hurry=lambda: True):
+    """100 KB a second, at which TCP shows no progress for over a second at a time. For two seconds at least."""
     with connection, HTTPResponse(connection) as response:
         response.begin()
         start = b""
-        for _ in range(20):  # 100 KB a second, so that TCP shows no progress for over a second at a time
+        while (len(start) < 200_000 or not may_hurry()) and not response.isclosed():
             start += response.read(10_000)
             time.sleep(0.1)
         return len(json.loads(start + response.read())["results"])
 
 
 def test_slow_readers_get_whole_replies_and_hold_nobody_up():
-    with Server(request_seconds=0.5) as server, ThreadPoolExecutor() as pool:
-        readers = [server.connect() for _ in range(2)]
+    with Server(request_seconds=0.7) as server, ThreadPoolExecutor() as pool:
+        readers, passed = [server.connect() for _ in range(2)], Event()
         for reader in readers:
             reader.sendall(batch_request(LONG_REPLY))
-        reading = [pool.submit(read_slowly, reader) for reader in readers]
+        reading = [pool.submit(read_slowly, reader, passed.is_set) for reader in readers]
         until(lambda: metric(server.http, "batch_size_count") == 2)
         assert server.batch(LEVEL, [MAN] * 400).status_code == 200
         assert metric(server.http, "requests_total", route=BATCH) == 1
+        passed.set()
         assert [each.result() for each in reading] == [10_000, 10_000]
 
 
@@ -117,12 +130,17 @@ def test_a_reply_that_is_not_read_is_cut_and_not_counted_as_a_200(impatient):
 def test_an_abandoned_batch_is_dropped(server, size, query, pipelined):
     def seen():
         return metric(server.http, "requests_total", route=BATCH, status="499"), metric(
-            server.http, "predictions_total"
+            server.http, "predictions_total", task=LEVEL
         )
 
     left, predicted = seen()
-    with server.connect() as connection:
-        connection.sendall(batch_request([MAN] * size, query) * pipelined)
+    with ExitStack() as stack:
+        others = [stack.enter_context(server.connect()) for _ in range(3)]
+        for other in others:  # a queue, so that it is not answered before its client is missed
+            other.sendall(batch_request([PEOPLE[DIET]] * 3000).replace(LEVEL.encode(), DIET.encode(), 1))
+        with server.connect() as connection:
+            connection.sendall(batch_request([MAN] * size, query) * pipelined)
+        assert list(map(status_of, others)) == [200] * 3
     until(lambda: seen()[0] > left, 10)
     assert seen()[1] < predicted + size * pipelined
     assert '"error"' not in server.log

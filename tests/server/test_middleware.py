@@ -83,7 +83,10 @@ def test_cors_is_off_unless_configured(client):
 def test_overload_sheds_predictions_but_not_probes(path):
     with Server(max_in_flight=1) as server:
         with server.connect() as holder:
+            holder.sendall(b"GET /health/live HTTP/1.1\r\n\r\n")
+            assert status_of(holder) == 200
             holder.sendall(head(99, path))
+            server.http.get("/health/live")  # by its reply the holder has the one place, which a prediction could take
             until(lambda: server.predict(LEVEL, MAN).status_code == 503)
             assert server.predict(LEVEL, MAN).headers["retry-after"] == "1"
             assert {server.http.get(path).status_code for path in ("/health/live", "/health/ready", "/metrics")} == {
