@@ -2,7 +2,21 @@ from datetime import timedelta
 
 import pytest
 
-from tests.fhir.support import HEIGHT, LOINC, PATIENT, SNOMED, assess, bundle, codes, errors, observation, post, refusal
+from tests.fhir.support import (
+    HEIGHT,
+    LOINC,
+    PATIENT,
+    SNOMED,
+    about,
+    assess,
+    bundle,
+    codes,
+    errors,
+    observation,
+    other_resources,
+    post,
+    refusal,
+)
 from tests.support import PEOPLE, as_fhir
 from weighpoint.fhir.dates import today
 from weighpoint.tasks import TASKS
@@ -22,6 +36,19 @@ def status(code, days, system=SNOMED, **more):
     return {name: value for name, value in (coded | more).items() if name != "valueQuantity" and value}
 
 
+def condition(clinical="active", verification="confirmed", code="72892002", **days):
+    """As Synthea writes a pregnancy."""
+    return {
+        "resourceType": "Condition",
+        "id": "pregnancy",
+        "clinicalStatus": {"coding": [{"code": clinical}]},
+        "verificationStatus": {"coding": [{"code": verification}]},
+        "code": {"coding": [{"system": SNOMED, "code": code}]},
+        **about("Patient/7"),
+        **{name: f"{ago(back)}T09:12:44-05:00" for name, back in days.items()},
+    }
+
+
 def record(*more, weighed=30):
     return bundle(WOMAN, HEIGHT, observation("29463-7", 95, "kg", ago(weighed)), *more)
 
@@ -37,6 +64,11 @@ def record(*more, weighed=30):
         ([status(YES, 60, effectiveDateTime=None)], 30),
         ([status(YES, 5)], 500),
         ([status(YES, 600), status(NO, 400)], 500),
+        ([condition(onsetDateTime=200)], 30),
+        ([condition(onsetDateTime=200), *other_resources(200)], 30),
+        ([condition(code=YES, recordedDate=10)], 30),
+        ([condition()], 30),
+        ([condition("resolved", onsetDateTime=280, abatementDateTime=10)], 30),
     ],
 )
 def test_a_pregnancy_now_or_at_the_weighing_is_not_covered(server, statuses, weighed):
@@ -55,10 +87,26 @@ def test_a_pregnancy_now_or_at_the_weighing_is_not_covered(server, statuses, wei
         [status(YES, 60, status="entered-in-error")],
         [status(YES, 60, focus=[{"reference": "RelatedPerson/1"}])],
         [status(YES, 200, effectiveDateTime=None, effectivePeriod={"start": ago(200), "end": ago(90)})],
+        [condition("resolved", onsetDateTime=280, abatementDateTime=60)],
+        [condition("resolved", onsetDateTime=200)],
+        [condition(onsetDateTime=330)],
+        [condition(onsetDateTime=200), status(NO, 60)],
+        [condition(verification="refuted", onsetDateTime=60)],
+        [condition(verification="entered-in-error", onsetDateTime=60)],
+        [condition(code="44054006", onsetDateTime=60)],
+        [
+            condition(onsetDateTime=60) | {"meta": {"versionId": "1"}},
+            condition(code="44054006") | {"meta": {"versionId": "2"}},
+            *other_resources(200),
+        ],
     ],
 )
 def test_a_pregnancy_that_is_over_or_is_not_hers_changes_nothing(server, statuses):
     assert assess(server, record(*statuses)) == assess(server, record())
+
+
+def test_someone_elses_pregnancy_is_not_taken_for_hers(server):
+    assert "one patient" in refusal(server, record(condition() | about("Patient/8")))
 
 
 def test_every_task_reads_it_and_a_response_has_the_last_word(server):

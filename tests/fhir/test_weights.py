@@ -28,6 +28,7 @@ from tests.fhir.support import (
 )
 from tests.support import ANYTHING, DIET, PEOPLE, as_fhir
 from weighpoint.errors import InvalidAnswers
+from weighpoint.fhir.dates import today
 from weighpoint.tasks import growth
 
 PROGRESS = "diet-progress"
@@ -123,6 +124,19 @@ def test_in_a_record_of_many_years_a_diet_starts_after_the_last_break(server):
     assessment = assess(server, bundle(PATIENT, HEIGHT, *yearly, *diet), PROGRESS)
     assert fields(assessment) == fields(assess(server, bundle(PATIENT, HEIGHT, *diet), PROGRESS))
     assert any(f"counted from the weighing of {diet[0]['effectiveDateTime']}" in note for note in notes(assessment))
+
+
+def test_yearly_check_ups_are_not_taken_for_a_diet(server):
+    for yearly in (weights([94]), weights([92, 93, 94], every=365)):
+        assert refusal(server, bundle(PATIENT, *yearly), PROGRESS).startswith("started: Is required.")
+        assess(server, bundle(PATIENT, *yearly, as_fhir({"started": str(LAST)})), PROGRESS)
+
+
+@pytest.mark.parametrize(("days", "is_old"), [(300, False), (400, True)])
+def test_an_assessment_from_an_old_weighing_says_so_first(server, days, is_old):
+    day = today() - timedelta(days)
+    first = notes(assess(server, bundle(PATIENT, HEIGHT, *weights([80], last=day))))[0]
+    assert first.startswith(f"This describes the patient on {day}, over a year ago") == is_old
 
 
 def test_years_of_weights_with_no_break_need_the_start_to_be_stated(server):

@@ -8,7 +8,7 @@ from typing import Literal, Required, cast
 from pydantic import TypeAdapter
 
 from weighpoint.errors import InvalidAnswers
-from weighpoint.fhir.codes import measure_of
+from weighpoint.fhir.codes import PREGNANT, codes_in, measure_of
 from weighpoint.fhir.datatypes import AnyResource, Entry, Many, Modifiable, Resource, part
 from weighpoint.fhir.response import QuestionnaireResponse, Response
 from weighpoint.fhir.steps import Steps
@@ -38,7 +38,7 @@ class BundleEntry(Modifiable, total=False):
 
 
 class Bundle(Resource, total=False):
-    """One Patient, their Observations, and a QuestionnaireResponse for the rest. Other resources are ignored."""
+    """One Patient, their Observations and Conditions, and a QuestionnaireResponse for the rest. Others are ignored."""
 
     resourceType: Required[Literal["Bundle"]]
     type: str
@@ -93,8 +93,13 @@ class Contents:
 
 
 def is_read(resource: object) -> bool:
-    kind = part(resource, "resourceType")
-    return bool(measure_of(resource)) if kind == "Observation" else kind in ("Patient", *RESOURCE_PARAMETERS.values())
+    match part(resource, "resourceType"):
+        case "Observation":
+            return bool(measure_of(resource))
+        case "Condition":
+            return bool(codes_in(part(resource, "code")) & PREGNANT)
+        case kind:
+            return kind in ("Patient", *RESOURCE_PARAMETERS.values())
 
 
 def unpack(body: Body) -> Contents:

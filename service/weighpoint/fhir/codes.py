@@ -28,7 +28,8 @@ WEIGHT = Measure(
     | {"27113001", "363808001", "424927000", "425024002", "735395000", "784399000", "1162415002", "1162416001"},
 )
 PREGNANCY = Measure(("82810-3",))
-PREGNANT, NOT_PREGNANT = frozenset({"77386006", "LA15173-0"}), frozenset({"60001007", "LA26683-5"})
+PREGNANT = frozenset({"77386006", "LA15173-0", "72892002", "47200007", "16356006"})  # also normal, high-risk, multiple
+NOT_PREGNANT = frozenset({"60001007", "LA26683-5"})
 _BY_LOINC = {code: measure for measure in (HEIGHT, WEIGHT, PREGNANCY) for code in measure.loinc}
 
 

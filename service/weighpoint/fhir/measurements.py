@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.codes import HEIGHT, WEIGHT, Measure, is_narrowed
 from weighpoint.fhir.dates import day_of, today
+from weighpoint.fhir.heights import FURTHEST_CM, is_contradicted
 from weighpoint.fhir.observations import Dated, Reading, latest, nearest_day, up_to
 from weighpoint.fhir.weights import history, start_among
 from weighpoint.forms.questions import Question
@@ -30,6 +31,8 @@ class Measurements:
     answers: Answers
     authored: date | None
     """The day of the response, if there is one."""
+    born: date | None
+    """The latest day that the birthDate may mean."""
     height: Reading | None = None
     weights: list[Reading] = field(default_factory=list)
     """Those that were used, the latest last."""
@@ -44,9 +47,13 @@ class Measurements:
         return min(self.asked_on, today()) + AHEAD_OF_THE_VISIT
 
     def answer_height(self, question: Question) -> None:
-        if heights := self._of(HEIGHT, question):
-            self.height = latest(self._in_time(heights), question)
-            self.answers.given[question.name] = self.height.answer
+        if not (heights := self._of(HEIGHT, question)):
+            return
+        height = latest(self._in_time(heights), question)
+        if self.born and is_contradicted(height, heights, self.born):
+            raise ValueError(f"Is over {FURTHEST_CM} cm from all this adult's other heights. Give it in a response.")
+        self.height = height
+        self.answers.given[question.name] = height.answer
 
     def answer_weight(self, question: Question) -> None:
         if not (weights := self._of(WEIGHT, question)):
@@ -77,6 +84,10 @@ class Measurements:
 
     def _answer_started(self, weights: list[Reading]) -> date:
         started = start_among([each.day for each in weights])
+        if started == weights[-1].day and "started" not in self.answers.given:  # a check-up, with no sign of a diet
+            detail = f"Is required. {NO_START}, and its last weighing stands alone, so answer that in a response."
+            self.answers.refuse("started", detail, "required")
+            return started
         self.answers.given.setdefault("started", started)
         self.answers.hints["started"] = f"{NO_START}, so answer that in a response."
         self.answers.notes.append(

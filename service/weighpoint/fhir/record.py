@@ -8,7 +8,7 @@ from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.answers import Answers
 from weighpoint.fhir.codes import PREGNANCY
 from weighpoint.fhir.datatypes import Entry
-from weighpoint.fhir.dates import day_of, span_of, tomorrow
+from weighpoint.fhir.dates import day_of, span_of, today, tomorrow
 from weighpoint.fhir.measurements import Measurements
 from weighpoint.fhir.observations import by_measure
 from weighpoint.fhir.patient import Patient, sex_of
@@ -20,16 +20,18 @@ from weighpoint.tasks.levels import ADULT_AGE
 
 GROWING = timedelta(90)
 """How far apart a child's response, height and weight may date. In that time, growth moves a BMI by about 2%."""
+OUT_OF_DATE = timedelta(366)
 
 
 def complete(
-    answers: Answers, patient: Patient, observations: list[Entry], authored: str | None
+    answers: Answers, patient: Patient, observations: list[Entry], conditions: list[Entry], authored: str | None
 ) -> Steps[Measurements]:
     """Gives the measurements that were used."""
     if not (age := answers.question("age")):
         raise InvalidAnswers.at(None, "This form asks nothing that a record holds. Send a QuestionnaireResponse.")
-    measured = Measurements((yield from by_measure(observations)), answers, day_of(authored))
-    person, asks_age = _Person(patient, measured, answers), answers.is_open(age)
+    born = span_of(patient["birthDate"])[1] if "birthDate" in patient else None
+    measured = Measurements((yield from by_measure(observations)), answers, day_of(authored), born)
+    person, asks_age = _Person(patient, conditions, measured, answers), answers.is_open(age)
     topics: dict[str, Callable[[Question], None]] = {
         "height": measured.answer_height,
         "weight": measured.answer_weight,
@@ -50,6 +52,10 @@ def complete(
     if not answers.faults and person.grew_meanwhile(age):
         detail = f"If one is from childhood, the response, height and weight must date from within {GROWING.days} days."
         answers.refuse(age.name, detail)
+    if today() - person.day > OUT_OF_DATE:
+        answers.notes.insert(
+            0, f"This describes the patient on {person.day}, over a year ago, and not today."
+        )
     return measured
 
 
@@ -58,6 +64,7 @@ class _Person:
     """The patient as they were on the `day` of their weighing, or else of the response."""
 
     patient: Patient
+    conditions: list[Entry]
     measured: Measurements
     answers: Answers
 
@@ -90,9 +97,9 @@ class _Person:
         measured = self.measured
         days = {measured.asked_on, min(measured.last_day, tomorrow()), self.day}
         days.update(each.day for each in measured.weights[:1])
-        if any(is_pregnant(day, measured.observed[PREGNANCY]) for day in days):
+        if any(is_pregnant(day, measured.observed[PREGNANCY], self.conditions) for day in days):
             self.answers.given[question.name] = True
-            self.answers.hints[question.name] = "The record's pregnancy status gave this answer."
+            self.answers.hints[question.name] = "The record's pregnancy status, now or at a weighing, gave this answer."
 
     def grew_meanwhile(self, age: Question) -> bool:
         """Between the response, the height and the weight. That growth would be read as obesity."""

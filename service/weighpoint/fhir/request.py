@@ -55,9 +55,10 @@ def _read_with_record(contents: Contents, task: Task[Any]) -> Steps[AssessReques
     patients, observations, stored = (resources[kind] for kind in ("Patient", "Observation", "QuestionnaireResponse"))
     response = contents.response or _latest([Response.of(each) for each in stored if _is_ours(each, task)])
     entry, patient = the_patient(patients) if patients else (None, Patient(resourceType="Patient"))
-    check_subjects(patients, [response.entry, *observations] if response else observations)
+    conditions = resources["Condition"]
+    check_subjects(patients, [*([response.entry] if response else []), *observations, *conditions])
     answers = _answers(response, task)
-    measured = yield from complete(answers, patient, observations, response.authored if response else None)
+    measured = yield from complete(answers, patient, observations, conditions, response.authored if response else None)
     answers.check()
     unnamed = [each for each in stored if not (each.resource.get("questionnaire") or _is_ours(each, task))]
     answers.leave_out(unnamed, "it names no questionnaire, and answers nothing on this one")

@@ -21,7 +21,7 @@ def skim(document: bytes) -> Steps[bytes]:
     starts = (found.end() for found in _RESOURCE.finditer(document))
     pieces: list[bytes] = []
     read_ids: set[str] = set()
-    unread_observations: list[tuple[str, int, slice]] = []
+    unread_by_code: list[tuple[str, int, slice]] = []
     for start, end in pairwise(chain([0], starts, [len(document)])):
         piece = document[start:end]
         if start and (found := _first_resource(piece)):
@@ -30,11 +30,11 @@ def skim(document: bytes) -> Steps[bytes]:
                 read_ids.add(str(resource.get("id")))
             else:
                 piece = without_it
-                if resource.get("resourceType") == "Observation" and "id" in resource:
-                    unread_observations.append((str(resource["id"]), len(pieces), slice(start, end)))
+                if resource.get("resourceType") in ("Observation", "Condition") and "id" in resource:
+                    unread_by_code.append((str(resource["id"]), len(pieces), slice(start, end)))
         pieces.append(piece)
         yield
-    for identity, place, span in unread_observations:
+    for identity, place, span in unread_by_code:
         if identity in read_ids:  # it may be a later version, whose code was corrected
             pieces[place] = document[span]
     return b"".join(pieces)
