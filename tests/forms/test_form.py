@@ -37,6 +37,7 @@ def test_an_error_carries_its_bounds():
     [
         (LEVEL, {"Height": 80, "Weight": 1.8}),
         (LEVEL, {"Height": 95, "Weight": 180}),
+        ("obesity-forecast", {"Height": 31, "Weight": 1.7}),
         (DIET, {"height_cm": "88 kg", "weight_kg": "5 ft 4 in"}),
     ],
 )

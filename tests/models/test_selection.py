@@ -36,6 +36,11 @@ def test_a_models_refusals_come_with_the_forms_errors(predictor):
     ]
 
 
+def test_a_bad_answer_still_chooses_its_model(predictor):
+    [result] = predictor.predict_many(RISK, [ADULT | {"body_image": "x"}])
+    assert [error["pointer"] + error["code"] for error in result.errors] == ["#/body_imageinvalid"]
+
+
 def test_a_folder_names_its_default(own_models):
     (own_models / LEVEL / "default").write_text("mine\r\n")
     assert Predictor(own_models).model(LEVEL).card.name == "mine"

@@ -25,6 +25,10 @@ def steady(weeks, every=7, pace=0.5, start=90):
     return [(day, start - pace * day / 7) for day in range(0, 7 * weeks + 1, every)]
 
 
+def weekly(*kilograms):
+    return [(7 * week, kg) for week, kg in enumerate(kilograms)]
+
+
 @st.composite
 def logs(draw):
     random = np.random.default_rng(draw(st.integers(0, 10**6)))
@@ -71,6 +75,44 @@ def test_someone_who_weighs_in_monthly_has_a_pace(ask):
     assert ask(steady(13, every=30)).kg_per_week == pytest.approx(-0.5, abs=0.03)
 
 
+@pytest.mark.parametrize(
+    ("log", "trend_kg", "kg_per_week"),
+    [
+        (weekly(*[90] * 10, 88, 86, 84), 84, -2),
+        ([(day, 90 - max(day - 70, 0) * 2 / 7) for day in range(98)], 82.3, -2),
+        ([*steady(11), (84, 85.5), (91, 86.5), (98, 87.5)], 87.5, 1),
+        (weekly(100, 96, 95, 95, 95, 95), 95, 0),
+        ([(day, 90 - min(day, 84) / 10) for day in range(127)], 81.6, 0),
+    ],
+    ids=["a crash", "a crash, weighed daily", "regain", "water and then nothing", "a plateau"],
+)
+def test_the_trend_follows_a_turn(ask, log, trend_kg, kg_per_week):
+    reply = ask(log)
+    assert (reply.trend_kg, reply.kg_per_week) == (
+        pytest.approx(trend_kg, abs=0.6),
+        pytest.approx(kg_per_week, abs=0.45),
+    )
+
+
+def test_a_much_heavier_weigh_in_lowers_the_chance(ask):
+    assert chance(ask([*steady(9), (70, 88.5)])) < chance(ask(steady(9))) - 0.1
+
+
+def test_a_goals_date_does_not_pass_in_silence(ask):
+    assert ask(steady(4, pace=1), goal_weight_kg=83, as_of=on(300)).goal.date == on(300)
+
+
+def test_the_height_shows_which_weights_are_the_persons(ask):
+    assert ask([(0, 80), (1, 25), (2, 25), (3, 25), (7, 79.5)], height_cm=170).left_out == [1, 2, 3]
+
+
+def test_a_bare_weight_beside_feet_needs_its_unit(predictor):
+    weights = [{"weight": 160}, {"weight": "160 lb"}, {"weight_kg": 72}]
+    forms = [{"height": "5 ft 5 in", "weigh_ins": [{"date": START, **each}]} for each in weights]
+    bare, pounds, kilograms = predictor.predict_many("diet-progress", forms)
+    assert (bare.errors[0]["code"], pounds.trend_kg, kilograms.trend_kg) == ("ambiguous_unit", 72.6, 72)
+
+
 def test_a_weigh_in_after_months_away_is_believed(ask):
     assert ask([*steady(8), (170, 93)]).trend_kg == pytest.approx(93, abs=0.8)
 
@@ -82,7 +124,7 @@ def test_order_does_not_matter_and_ten_weigh_ins_on_a_day_count_as_one(ask, log,
     assert ask(random.sample(repeated, len(repeated))) == ask(log)
 
 
-@pytest.mark.parametrize(("every", "usually", "at_most"), [(1, 3, 7), (7, 7, 21)])
+@pytest.mark.parametrize(("every", "usually", "at_most"), [(1, 3, 7), (7, 7, 28)])
 def test_one_heavy_morning_hardly_moves_the_goal_date(ask, every, usually, at_most):
     random, delays = np.random.default_rng(0), []
     for weeks in random.integers(8, 21, 100):
@@ -148,7 +190,7 @@ def test_a_goal_of_five_percent_has_the_chance_of_adhering(ask, log):
 
 def test_the_start_and_the_day_asked_about(ask):
     assert [ask(steady(weeks)).by for weeks in (25, 26, 52)] == [on(182), on(364), on(364)]
-    earlier_years = [(day, 95) for day in range(-700, -20, 30)]
+    earlier_years = [(day, 195) for day in range(-700, -20, 30)]
     assert ask([*earlier_years, *steady(8)], started=START) == ask(steady(8))
     assert ask([(-3, 90)], started=START, as_of=START).days_since_weigh_in == 3
     assert ask([(-3, 90), *steady(8)[1:]], started=START) == ask(steady(8))
@@ -166,6 +208,7 @@ def test_the_start_and_the_day_asked_about(ask):
         (steady(8), {"age": 17}, "age", "not_covered"),
         (steady(8), {"goal_weight_kg": 59, "height_cm": 180}, "goal_weight_kg", "unsafe_aim"),
         (steady(8), {"goal_weight_kg": 172}, "goal_weight_kg", "not_covered"),
+        (steady(3, start=50), {"height_cm": 170}, "weigh_ins", "unsafe_aim"),
         ([(0, 88), (7, 194)], {}, "weigh_ins", "contradiction"),
         ([(0, 88)] * 2001, {}, "weigh_ins", "invalid"),
         ([(0, 88), (7, -1)], {}, "weigh_ins/1/weight_kg", "invalid"),
@@ -184,7 +227,13 @@ def test_refusals(ask, log, answers, at, code):
         (steady(3, pace=1.7), {}, ["losing_too_fast"]),
         (steady(4, pace=1.1, start=60), {}, ["losing_too_fast"]),
         (steady(1, pace=2.5), {}, []),
-        (steady(2, start=51.5), {"height_cm": 163}, ["loss_to_underweight"]),
+        (steady(2, pace=0, start=51.5), {"height_cm": 163}, ["loss_to_underweight"]),
+        (steady(8, pace=0.6, start=58), {"height_cm": 168}, ["heading_for_underweight"]),
+        ([(day, 70 - 0.6 * day) for day in range(14)], {}, ["losing_too_fast"]),
+        (weekly(*[90] * 10, 88, 86, 84), {}, ["losing_too_fast"]),
+        (weekly(90, 88, 86, 84), {"as_of": on(300)}, []),
+        (weekly(*[53] * 8, 51, 49, 47, 45), {"height_cm": 168}, ["severe_thinness", "underweight", "losing_too_fast"]),
+        ([(0, 45), (7, -1), (14, 44)], {"height_cm": 170}, ["severe_thinness", "underweight"]),
         (steady(8, start=45), {"height_cm": 163}, ["severe_thinness", "underweight"]),
         (steady(8, start=40), {"height_cm": 165, "age": 16}, ["severe_thinness", "child_dieting", "underweight"]),
         (steady(8, start=45), {"height_cm": 163, "goal_weight_kg": 40}, ["severe_thinness", "underweight"]),

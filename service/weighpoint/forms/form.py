@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, get_args
 
@@ -107,7 +108,7 @@ class Form(BaseModel):
         return given if type(given) is dict and cls._standard_names.issuperset(given) else cls._respelled(given)
 
     @classmethod
-    def _respelled(cls, given: object) -> dict[str, object]:
+    def _respelled(cls, given: object) -> dict[str, Any]:
         if not isinstance(given, Mapping) or len(given) > MAX_FIELDS:
             raise broken_rule("not_a_form", f"Must be an object with the fields: {', '.join(cls.questions)}.")
         named: dict[str, object] = {}
@@ -128,7 +129,10 @@ class Form(BaseModel):
             ours = [field_error(name, SWAPPED, "swapped") for name in swapped]
             errors = ours + [each for each in errors if each["pointer"][2:] not in swapped]
         faulty |= {error["pointer"][2:] for error in errors}
-        unsound = faulty - {error["pointer"][2:] for error in errors if error["code"] in REFUSALS}
+        # A fault in one entry leaves the rest of its list understood.
+        unsound = {str(each["loc"][0]) for each in problems if len(each["loc"]) == 1 and each["type"] not in REFUSALS}
+        unsound |= {error["pointer"][2:] for error in errors if error["code"] == "swapped"}
+        unsound -= {error["pointer"][2:] for error in errors if error["code"] in REFUSALS}
         understood: dict[str, Any] = {
             question.attribute: None if name in unsound else question.read(named.get(name))
             for name, question in cls.questions.items()
@@ -165,7 +169,8 @@ class Form(BaseModel):
         try:
             cls.model_validate({**named, pair[0]: named.get(pair[1]), pair[1]: named.get(pair[0])}, by_name=False)
         except ValidationError as failure:
-            if any(name in problem["loc"] for problem in failure.errors() for name in pair):
+            faults = (problem["loc"] for problem in failure.errors() if problem["type"] not in REFUSALS)
+            if any(name in path for path in faults for name in pair):
                 return []
         return pair
 
@@ -187,7 +192,14 @@ class Entries(Question):
         return f"a list of {span} entries, each with {' and '.join(self.entry.required())}"
 
     def read(self, answer: object) -> list[Form] | None:
-        return None if answer is None else list(map(self.entry.read, self._sized(answer)))
+        """The entries that are sound."""
+        if answer is None:
+            return None
+        sound = []
+        for each in self._sized(answer):
+            with suppress(ValidationError):
+                sound.append(self.entry.model_validate(each, by_name=False))
+        return sound
 
     def schema(self, declared: CoreSchema) -> CoreSchema:
         return core_schema.no_info_before_validator_function(self._sized, declared)

@@ -59,9 +59,9 @@ class Selection:
             results.update(zip(forms, model.answer([*forms.values()], explain, observer), strict=True))
         return [results[place] for place in range(len(results))]
 
-    def _taking(self, form: Form) -> Model:
+    def _taking(self, form: Form, faulty: Set[str] = frozenset()) -> Model:
         for model, questions in self._routing.items():
-            if any(form.answer(name) is not None for name in questions):
+            if faulty & questions or any(form.answer(name) is not None for name in questions):
                 return model
         return self.default
 
@@ -69,7 +69,7 @@ class Selection:
         """A form's own errors come with the refusals of the model that would have taken it."""
         own, refusals = [], invalid.errors
         if isinstance(invalid, InvalidForm):
-            model = self._taking(invalid.understood)
+            model = self._taking(invalid.understood, invalid.faulty)
             own, refusals = invalid.errors, model.refusals(invalid.understood, invalid.faulty)
         if self._routing and model is self.default:
             refusals = self.task.advise(refusals)

@@ -1,5 +1,6 @@
 """The questions about a person's body, which several forms ask, and the rules between their answers."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
@@ -18,6 +19,7 @@ IN_PREGNANCY = (
     "Pregnancy is not covered, because weight is meant to rise and BMI loses its usual meaning. "
     "Ask a midwife or doctor about weight and diet."
 )
+NEEDS_ITS_UNIT = "Needs its unit, such as lb or kg, since the height is in feet or inches."
 NEITHER_SEX = ("other", "non-binary", "non_binary", "nonbinary", "prefer_not_to_say")
 
 
@@ -67,9 +69,8 @@ class PossibleBody(Form):
     def _fits_the_height(cls, weight: float, info: ValidationInfo) -> float:
         if not (height := info.data.get("height") or info.data.get("height_cm")):
             return weight
-        if type(height) is ImperialLength and not _has_its_unit(weight, info):
-            detail = "Needs its unit, such as lb or kg, since the height is in feet or inches."
-            raise broken_rule("ambiguous_unit", detail)
+        if type(height) is ImperialLength and not has_its_unit(weight, info.context or [info.field_name]):
+            raise broken_rule("ambiguous_unit", NEEDS_ITS_UNIT)
         metres = height if "height" in info.data else height / 100
         # The limits hold for the rounded BMI. As floats, 9.95 and 100.05 both round down.
         if not LOWEST_BMI - 0.05 < weight / (metres * metres) <= HIGHEST_BMI + 0.05:
@@ -78,9 +79,8 @@ class PossibleBody(Form):
         return weight
 
 
-def _has_its_unit(weight: float, info: ValidationInfo) -> bool:
+def has_its_unit(weight: float, names: Iterable[object]) -> bool:
     """In the answer, or in the name that it was given under."""
-    names = info.context or [info.field_name]
     return isinstance(weight, Measurement) or "weight_kg" in (plain(str(name)) for name in names)
 
 

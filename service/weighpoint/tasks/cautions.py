@@ -54,6 +54,11 @@ LOSS_TO_UNDERWEIGHT = _advice(
     "Losing 5% of your starting weight would take you below the healthy range. "
     "Talk to a doctor or dietitian before you try to lose weight.",
 )
+HEADING_FOR_UNDERWEIGHT = _advice(
+    "heading_for_underweight",
+    "Going on like this would take you below the healthy range. It is time to hold your weight. "
+    "Talk to a doctor if that feels hard.",
+)
 LOSING_TOO_FAST = _advice(
     "losing_too_fast",
     "You are losing weight faster than is usually safe, which can cost muscle and cause gallstones. "

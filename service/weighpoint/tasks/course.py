@@ -14,6 +14,7 @@ from weighpoint.tasks.trend import Trend, trend_of
 USUAL_WEEKS, LONGEST_WEEKS = 26, 52
 NEAR_THE_START = 14
 """Days, within which a weigh-in gives the starting weight."""
+NO_STARTING_WEIGHT = f"Must be within {NEAR_THE_START} days of a weigh-in, which gives the starting weight."
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Course:
     as_of: date
     by: date
     starting_kg: float
+    latest_kg: float
     trend: Trend
     left_out: list[int]
 
@@ -36,9 +38,10 @@ class Course:
         started: date | None = None,
         as_of: date | None = None,
         by: date | None = None,
+        metres: float | None = None,
     ) -> Self:
         """Raises a form's error unless the weigh-ins give a starting weight."""
-        by_day, left_out = _weight_by_day(dates, kilograms, as_of)
+        by_day, left_out = _weight_by_day(dates, kilograms, started, as_of, metres)
         last_weighed = date.fromordinal(max(by_day))
         if started:
             by_day = _from_the_start(by_day, started.toordinal())
@@ -46,8 +49,9 @@ class Course:
         started, as_of = started or first_day, as_of or last_weighed
         usual = started + timedelta(weeks=USUAL_WEEKS)
         by = by or (usual if as_of < usual else started + timedelta(weeks=LONGEST_WEEKS))
-        starting_kg, silent_days = by_day[first_day.toordinal()], (as_of - last_weighed).days
-        return cls(started, last_day, silent_days, as_of, by, starting_kg, trend_of(by_day), left_out)
+        starting_kg, latest_kg = by_day[first_day.toordinal()], by_day[last_day.toordinal()]
+        silent_days = (as_of - last_weighed).days
+        return cls(started, last_day, silent_days, as_of, by, starting_kg, latest_kg, trend_of(by_day), left_out)
 
     def check_dates(self) -> None:
         if self.as_of < self.started:
@@ -105,15 +109,19 @@ class Course:
 
 
 def _weight_by_day(
-    dates: Sequence[date], kilograms: Sequence[float], as_of: date | None
+    dates: Sequence[date], kilograms: Sequence[float], started: date | None, as_of: date | None, metres: float | None
 ) -> tuple[dict[int, float], list[int]]:
     """The median of each day, in order, and the places that are left out."""
     places = [place for place, day in enumerate(dates) if not as_of or day <= as_of]
     if not places:
         raise broken_rule("contradiction", "Must not be before the first weigh-in.", at="as_of")
+    if started:  # what came before has no say, even in which weights are the person's
+        places = [place for place in places if (started - dates[place]).days <= NEAR_THE_START]
+    if not places:
+        raise broken_rule("contradiction", NO_STARTING_WEIGHT, at="started")
     days, known = [dates[place].toordinal() for place in places], [kilograms[place] for place in places]
     try:
-        wrong = set(weigh_ins.left_out(days, known))
+        wrong = set(weigh_ins.left_out(days, known, metres))
     except ValueError as fault:
         raise broken_rule("contradiction", str(fault), at="weigh_ins") from None
     weighed = defaultdict(list)
@@ -127,7 +135,6 @@ def _from_the_start(by_day: dict[int, float], started: int) -> dict[int, float]:
     """The weigh-in nearest to the start gives the starting weight. If it is earlier, it counts as that day's."""
     nearest = min(by_day, key=lambda day: abs(day - started))
     if abs(nearest - started) > NEAR_THE_START:
-        detail = f"Must be within {NEAR_THE_START} days of a weigh-in, which gives the starting weight."
-        raise broken_rule("contradiction", detail, at="started")
+        raise broken_rule("contradiction", NO_STARTING_WEIGHT, at="started")
     first = max(nearest, started)
     return {first: by_day[nearest]} | {day: kg for day, kg in by_day.items() if day > first}

@@ -8,16 +8,16 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from weighpoint.card import Card
 from weighpoint.errors import Caution
 from weighpoint.forms.features import Feature
 from weighpoint.forms.form import Entries, Form, broken_rule
 from weighpoint.forms.questions import Day, Number
-from weighpoint.forms.units import KILOGRAM
+from weighpoint.forms.units import KILOGRAM, ImperialLength
 from weighpoint.tasks import cautions, levels
-from weighpoint.tasks.body import ASK_AGE, ASK_CENTIMETRES, Pregnant, ask_sex, ask_weight
+from weighpoint.tasks.body import ASK_AGE, ASK_CENTIMETRES, Pregnant, ask_sex, ask_weight, has_its_unit
 from weighpoint.tasks.course import LONGEST_WEEKS, Course
 from weighpoint.tasks.diet_adherence import ADHERENT_LOSS, DietAdherence
 from weighpoint.tasks.reply import Cautions, Explanation, Result, TwoLabelReply, when_it_applies
@@ -30,7 +30,10 @@ OUTPUTS = ("most_lost", "middle_lost", "least_lost")
 """The percentage lost at each whole week from the last weigh-in, 0 to 52: its 90th, 50th and 10th percentiles."""
 INTERVAL_LOG_ODDS = math.log(0.9 / 0.1)
 TOO_FAST_PERCENT = TOO_FAST_KG = 1.5
-"""A week. The first two are not judged, since much of their loss is water."""
+"""A week."""
+WATER_WEEKS, WATER_PERCENT = 2, 3.0
+"""A diet's first weeks may lose this much more, as water."""
+PACE_LASTS_DAYS = 28
 
 
 class WeighIn(Form):
@@ -59,23 +62,42 @@ class DietProgressForm(Form):
 
     derived = {f"course.{name}": () for name in FEATURES}
 
+    @property
+    def metres(self) -> float | None:
+        return self.height_cm and self.height_cm / 100
+
     @cached_property
     def course(self) -> Course:
         days, kilograms = [each.date for each in self.weigh_ins], [each.weight_kg for each in self.weigh_ins]
-        return Course.of(days, kilograms, self.started, self.as_of, self.by)
+        return Course.of(days, kilograms, self.started, self.as_of, self.by, self.metres)
+
+    @field_validator("height_cm")
+    @classmethod
+    def _leaves_no_unit_in_doubt(cls, height: float | None, info: ValidationInfo) -> float | None:
+        if type(height) is ImperialLength and info.context and "weigh_ins" in info.data:
+            given = zip(info.data["weigh_ins"], cls._respelled(info.context)["weigh_ins"], strict=True)
+            if not all(each is names or has_its_unit(each.weight_kg, names) for each, names in given):
+                detail = "Is in feet or inches, so each weight needs its unit, such as lb or kg."
+                raise broken_rule("ambiguous_unit", detail)
+        return height
 
     @model_validator(mode="after")
     def _is_covered(self) -> Self:
-        self.course.check_dates()
-        if (goal := self.goal_weight_kg) is None:
-            return self
-        if self.height_cm and levels.bmi(self.height_cm / 100, goal) < levels.NORMAL_FROM:
+        course, goal = self.course, self.goal_weight_kg
+        course.check_dates()
+        if goal and self.is_underweight_at(goal):
             detail = "This goal is below the healthy range for your height. Choose a higher one."
             raise broken_rule("unsafe_aim", detail, at="goal_weight_kg")
-        if goal >= self.course.starting_kg:
+        if self.is_underweight_at(course.starting_kg):
+            detail = "Losing weight is not advised, since the starting weight is below the healthy range."
+            raise broken_rule("unsafe_aim", detail, at="weigh_ins")
+        if goal and goal >= course.starting_kg:
             detail = "Only losing weight is covered, so the goal must be under the starting weight."
             raise broken_rule("not_covered", detail, at="goal_weight_kg")
         return self
+
+    def is_underweight_at(self, kilograms: float) -> bool:
+        return self.metres is not None and levels.bmi(self.metres, kilograms) < levels.NORMAL_FROM
 
     def cautions(self) -> list[Caution]:
         is_child = self.age is not None and self.age < levels.ADULT_AGE
@@ -85,14 +107,21 @@ class DietProgressForm(Form):
         return cautions.in_order(found)
 
     def _cautions_of(self, course: Course) -> list[Caution]:
-        age, metres = self.age or levels.ADULT_AGE, self.height_cm and self.height_cm / 100
-        found = cautions.of_body(self.sex, age, metres, course.trend_kg)
-        at_the_aim = cautions.of_body(self.sex, age, metres, (1 - ADHERENT_LOSS) * course.starting_kg)
-        if cautions.UNDERWEIGHT in at_the_aim and cautions.UNDERWEIGHT not in found:
+        kilograms = min(course.trend_kg, course.latest_kg)  # thinness must not wait for the trend
+        found = cautions.of_body(self.sex, self.age or levels.ADULT_AGE, self.metres, kilograms)
+        if self.is_underweight_at((1 - ADHERENT_LOSS) * course.starting_kg) and not self.is_underweight_at(kilograms):
             found.append(cautions.LOSS_TO_UNDERWEIGHT)
-        if course.weeks >= 2 and (course.pace > TOO_FAST_PERCENT or -course.kg_per_week > TOO_FAST_KG):
+        if _is_too_fast(course):
             found.append(cautions.LOSING_TOO_FAST)
         return found
+
+
+def _is_too_fast(course: Course) -> bool:
+    if course.days_since_weigh_in > PACE_LASTS_DAYS:
+        return False
+    if course.weeks < WATER_WEEKS:
+        return course.lost_percent > WATER_PERCENT + TOO_FAST_PERCENT * course.weeks
+    return course.pace > TOO_FAST_PERCENT or -course.kg_per_week > TOO_FAST_KG
 
 
 class Projection(Result):
@@ -160,8 +189,11 @@ def _day_of_reaching(course: Course, path: Sequence[float], wanted: float) -> da
     week = next((week for week, lost in enumerate(path) if lost >= wanted), None)
     if week is None:
         return None
-    days_early = 7 * (path[week] - wanted) / (path[week] - path[week - 1]) if week else 0
-    day = course.last_day + timedelta(7 * week - math.floor(days_early))
+    if week == 0:
+        return course.last_day
+    days_early = 7 * (path[week] - wanted) / (path[week] - path[week - 1])
+    # A day that has passed in silence is not known to have reached it.
+    day = max(course.last_day + timedelta(7 * week - math.floor(days_early)), course.as_of)
     return day if day <= course.end else None
 
 
@@ -203,7 +235,10 @@ class DietProgress(Task[DietProgressForm]):
     }
 
     def details(self, form: DietProgressForm, card: Card, outputs: Outputs) -> dict[str, Any]:
-        course = form.course
+        course, found = form.course, form.cautions()
+        projected = _projection(course, outputs, course.by)
+        if form.is_underweight_at(projected["middle"]) and cautions.UNDERWEIGHT not in found:
+            found.append(cautions.HEADING_FOR_UNDERWEIGHT)
         return {
             "base_rate": card.base_rate,
             "by": course.by,
@@ -211,10 +246,10 @@ class DietProgress(Task[DietProgressForm]):
             "lost_percent": round(course.lost_percent, 1) + 0.0,  # never -0.0
             "kg_per_week": round(course.kg_per_week, 2) + 0.0 if course.weeks_weighed else None,
             "days_since_weigh_in": course.days_since_weigh_in,
-            "projected_kg": _projection(course, outputs, course.by),
+            "projected_kg": projected,
             "goal": form.goal_weight_kg and _goal(course, outputs, form.goal_weight_kg),
             "left_out": course.left_out,
-            "cautions": form.cautions(),
+            "cautions": found,
         }
 
     def context(self, form: DietProgressForm, card: Card, outputs: Outputs) -> dict[str, Any]:

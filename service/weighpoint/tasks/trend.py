@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 NOISE = 0.7**2
 """The variance of a day's weight about its trend, near that of the daily weights of Krone et al. (2020)."""
-DRIFT, PACE_DRIFT = 0.1, 0.007
-"""The variances that a week adds to the loss and to its pace. They make the pace that of the last month or so."""
+DRIFT, PACE_DRIFT = 0.02, 0.02
+"""The variances that a week adds to the loss and to its pace, while the weights keep to the trend."""
 FIRST_PACE = 2.0**2
 """The variance of the pace at the start: wide, so that the first weigh-ins speak for themselves."""
-SURPRISING = 0.5
-"""Standard deviations. What lies beyond is discounted as far as it could be noise, until the next weigh-in agrees."""
+TURN_FROM, TURN = 1.5, 10.0
+"""Two surprises running, whose product is over the first, show a turn. Its excess then multiplies the drift."""
+HEAVY_MORNING, DOUBT = 1.5, 0.8
+"""Up to this percentage, the latest surprise has this share taken off, since no later weigh-in bears it out."""
 RECENT_WEEKS = 8
 
 
@@ -23,38 +25,34 @@ class Trend(NamedTuple):
     lost: dict[int, float]
     """On each day of a weigh-in, as a percentage of the starting weight."""
     pace: float
-    """Percent a week. One morning is no change of pace, so the last weigh-in counts only if it follows a long gap."""
+    """Percent a week, at the last."""
     weeks_weighed: float
     """About how many of the recent weeks have a weigh-in, which says how much the pace rests on."""
-
-
-def _beyond(value: float, low: float, high: float) -> float:
-    return value - high if value > high else value - low if value < low else 0
 
 
 def trend_of(kilograms: Mapping[int, float]) -> Trend:
     """From the weight on each day, in order. The first is the starting weight."""
     (last_day, start), *later = kilograms.items()
-    lost = pace = settled_pace = weeks_weighed = unconfirmed = 0.0
+    lost = pace = weeks_weighed = last_surprise = 0.0
     variance, covariance, pace_variance = NOISE, 0.0, FIRST_PACE
-    by_day = {last_day: lost}
+    by_day, latest = {last_day: lost}, max(kilograms)
     for day, kg in later:
         weeks, last_day = (day - last_day) / 7, day
-        weeks_weighed = weeks_weighed * math.exp(-weeks / RECENT_WEEKS) + min(weeks, 1)
-        lost += pace * weeks
-        variance += weeks * (DRIFT + 2 * covariance + weeks * (pace_variance + weeks * PACE_DRIFT / 3))
-        covariance += weeks * (pace_variance + weeks * PACE_DRIFT / 2)
-        pace_variance += weeks * PACE_DRIFT
+        weeks_weighed = weeks_weighed * math.exp(-weeks / RECENT_WEEKS) + (weeks if weeks < 1 else 1)
 
-        total, surprise = variance + NOISE, 100 * (1 - kg / start) - lost
-        usual = SURPRISING * math.sqrt(total)
-        excess = _beyond(surprise, -usual, usual)
-        doubted = _beyond(excess, 0, unconfirmed) if unconfirmed > 0 else _beyond(excess, unconfirmed, 0)
-        could_be_noise = 2 * NOISE / total if total > 2 * NOISE else 1
-        believed, unconfirmed = surprise - doubted * could_be_noise, excess
-        by_day[day] = lost = lost + believed * variance / total
-        settled_pace = pace + believed * covariance / total * (1 - could_be_noise)
-        pace += believed * covariance / total
+        lost += pace * weeks
+        surprise = 100 * (1 - kg / start) - lost
+        turning = surprise * last_surprise - TURN_FROM
+        drifting = weeks * (1 + TURN * turning) if turning > 0 else weeks
+        pace_variance += drifting * PACE_DRIFT
+        variance += drifting * DRIFT + weeks * (2 * covariance + weeks * pace_variance)
+        covariance += weeks * pace_variance
+        total, last_surprise = variance + NOISE, surprise
+        if day == latest:  # after a long gap or at a turn, noise explains less of it
+            surprise -= DOUBT * min(2 * NOISE / total, 1) * min(max(surprise, -HEAVY_MORNING), HEAVY_MORNING)
+
+        by_day[day] = lost = lost + surprise * variance / total
+        pace += surprise * covariance / total
         pace_variance -= covariance * covariance / total
         variance, covariance = variance * NOISE / total, covariance * NOISE / total
-    return Trend(by_day, settled_pace, weeks_weighed)
+    return Trend(by_day, pace, weeks_weighed)

@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from weighpoint.tasks.levels import HIGHEST_BMI, LOWEST_BMI
+
 LIGHTEST_KG, HEAVIEST_KG = 8, 625
 WITHIN_A_DAY = 0.035
 """The most that food, water and clothes change a weight by."""
@@ -18,15 +20,16 @@ _Point = tuple[int, float, int]
 """A day, the log of a weight, and its place in the caller's list."""
 
 
-def left_out(days: Sequence[int], kilograms: Sequence[float]) -> list[int]:
+def left_out(days: Sequence[int], kilograms: Sequence[float], metres: float | None = None) -> list[int]:
     """The places of typos, other units and other people. Raises `ValueError` if it cannot tell which they are."""
+    lightest, heaviest = (LOWEST_BMI * metres**2, HIGHEST_BMI * metres**2) if metres else (LIGHTEST_KG, HEAVIEST_KG)
     points = sorted(
         (day, math.log(kg), place)
         for place, (day, kg) in enumerate(zip(days, kilograms, strict=True))
-        if LIGHTEST_KG <= kg <= HEAVIEST_KG
+        if lightest <= kg <= heaviest
     )
     if not points:
-        raise ValueError(f"Must have a weight from {LIGHTEST_KG} to {HEAVIEST_KG} kg.")
+        raise ValueError("Must have a weight that is possible for the person.")
     if any(map(_cost, points, points[1:])):
         points = _the_persons(points)
     return sorted({*range(len(days))} - {place for _, _, place in points})
