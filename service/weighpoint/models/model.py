@@ -121,20 +121,20 @@ class Model:
         table = _in_millionths(given["probabilities"])
         if observer:
             observer(self, forms, features, table)
-        shared = [
-            {"prediction": labels[best], "probabilities": dict(zip(labels, row, strict=True)), "model": self.info}
+        outputs: list[dict[str, Any]] = [
+            {"prediction": labels[best], "probabilities": dict(zip(labels, row, strict=True))}
             for best, row in zip(task.predict(table).tolist(), table.tolist(), strict=True)
         ]
-        outputs = shared
         for name in task.outputs:
-            outputs = [each | {name: row} for each, row in zip(outputs, given[name].tolist(), strict=True)]
+            for own, row in zip(outputs, given[name].tolist(), strict=True):
+                own[name] = row
+        replies = [task.details(form, self.card, own) for form, own in zip(forms, outputs, strict=True)]
+        for fields, own in zip(replies, outputs, strict=True):
+            fields.update(prediction=own["prediction"], probabilities=own["probabilities"], model=self.info)
         if explain:
-            for fields, explanation in zip(shared, self._explain(forms, outputs), strict=True):
+            for fields, explanation in zip(replies, self._explain(forms, outputs), strict=True):
                 fields["explanation"] = explanation
-        return [
-            task.reply.model_validate(fields | task.details(form, self.card, own))
-            for form, fields, own in zip(forms, shared, outputs, strict=True)
-        ]
+        return list(map(task.reply.__pydantic_validator__.validate_python, replies))
 
 
 def _in_millionths(probabilities: Matrix) -> Matrix:
