@@ -53,9 +53,7 @@ def complete(
         detail = f"If one is from childhood, the response, height and weight must date from within {GROWING.days} days."
         answers.refuse(age.name, detail)
     if today() - person.day > OUT_OF_DATE:
-        answers.notes.insert(
-            0, f"This describes the patient on {person.day}, over a year ago, and not today."
-        )
+        answers.notes.insert(0, f"This describes the patient on {person.day}, over a year ago, and not today.")
     return measured
 
 

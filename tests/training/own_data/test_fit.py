@@ -1,5 +1,6 @@
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,9 @@ from tests.support import DIET, LEVEL, MAN, PATIENT, RISK, Server, run
 from tests.training.own_data.made_up import REVERSED_LEVELS, adults, patients, visits
 from weighpoint import InvalidAnswers, Predictor
 from weighpoint_training.data.splits import fold_rows
+from weighpoint_training.evaluation import fitted_on
 from weighpoint_training.models import calibrated, genetic
-from weighpoint_training.own_data import fit, leakage, validation
+from weighpoint_training.own_data import fit, leakage, learners, validation
 
 EXTRAS = "--extra HbA1c --extra on_drug --extra site"
 LOGISTIC = f"fit {DIET} --model logistic --out models"
@@ -91,6 +93,15 @@ def test_a_model_that_needs_an_extra_does_not_overwrite_one_that_does_without(tr
         assert "`logistic` stays" in train(f"{LOGISTIC} --extra on_drug --extra HbA1c", patients(200, seed)).said
     assert {path.name for path in Path("models", DIET).glob("logistic*")} == {"logistic", "logistic-with-HbA1c"}
     assert Predictor("models").model(DIET, "logistic").card.version == first
+
+
+def test_a_final_fit_that_is_worse_than_those_judged_is_not_written(train, monkeypatch):
+    def fails_on_everyone(estimator, rows):
+        return fitted_on(estimator, rows if len(rows) < 200 else replace(rows, labels=np.roll(rows.labels, 1)))
+
+    monkeypatch.setattr(learners, "fitted_on", fails_on_everyone)
+    finished = train(f"{LOGISTIC} {EXTRAS}", patients(200))
+    assert (finished.status, "came out worse than the fits that were judged" in finished.said) == (1, True)
 
 
 def test_a_refit_destroys_nothing(train):

@@ -65,7 +65,10 @@ def fit(
         own_leaks = [leak for leak in leaks if leak.factor in model.final.factors]
         warnings = [*predictors.warnings, *(leak.limit for leak in own_leaks if leak.factor in trusted)]
         report = Report(f"{task.title}: {name}", comparison, [name], warnings, method=method)
-        if why := ". ".join(leak.fault for leak in own_leaks if leak.factor not in trusted) or fault(comparison, name):
+        leaked = ". ".join(leak.fault for leak in own_leaks if leak.factor not in trusted)
+        if why := leaked or fault(
+            comparison, name, model.final.estimator.predict_proba(rows.features[validation.tested])
+        ):
             report = replace(report, opening=[f"`{name}` was not written: {why}. Any earlier model stays.", *warnings])
             print(*report.verdict, f"The report is {reject(task, name, report, out)}.", sep="\n")
             continue

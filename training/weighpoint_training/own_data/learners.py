@@ -3,7 +3,6 @@ chooses is chosen again inside each fold."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, fields
-from functools import cached_property
 from typing import Any
 
 from sklearn.impute import SimpleImputer
@@ -78,12 +77,13 @@ class Training:
         }
         return self.best_of(masked, folds=3)
 
-    @cached_property
     def ann(self) -> Fitted:
         return self._network(self.factors)
 
     def anga(self) -> Fitted:
-        selection = Selector(_networks()[self.ann.estimator.chosen_], self.columns, self.rows).select()
+        # With factors hidden, a strong penalty can flatten a network, and then every set of factors scores alike.
+        selectors = [Selector(network, self.columns, self.rows) for network in _networks().values()]
+        selection = min(selectors, key=lambda each: each.errors((1,) * len(self.factors)).mean()).select()
         fitted = self._network(selection.factors)
         return Fitted(fitted.estimator, selection.factors, {**fitted.settings, "beta": selection.beta})
 
@@ -137,7 +137,7 @@ def _untuned(summary: str, estimator: Callable[[], Estimator]) -> Learner:
 
 
 LOGISTIC = Learner("Penalised logistic regression, calibrated.", Training.logistic, folds=10)
-ANN = Learner("A 15-12-12 feed-forward network on all the factors, calibrated.", lambda training: training.ann)
+ANN = Learner("A 15-12-12 feed-forward network on all the factors, calibrated.", Training.ann)
 ANGA = Learner("A 15-12-12 feed-forward network on the factors that a genetic search kept, calibrated.", Training.anga)
 SCREEN = Learner("The best of logistic regressions and a forest by cross-validation, calibrated.", Training.screen)
 PROJECTION = Learner(

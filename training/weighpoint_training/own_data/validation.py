@@ -54,14 +54,9 @@ class Validation:
 def cross_validate(learners: Mapping[str, Learner], training: Training) -> Validation:
     """Nested: a learner makes all its choices again in each fold."""
     rows, models = training.rows, {}
-    folds = {  # shared between learners, since one may start from another's fit
-        count: [
-            (replace(training, rows=rows[train]), test) for train, test in fold_rows(rows.labels, rows.groups, count)
-        ]
-        for count in {learner.folds for learner in learners.values()}
-    }
     for name, learner in learners.items():
-        fits = [(learner.fit(fold), test) for fold, test in tqdm(folds[learner.folds], name, leave=False, disable=None)]
+        splits = tqdm(fold_rows(rows.labels, rows.groups, learner.folds), name, leave=False, disable=None)
+        fits = [(learner.fit(replace(training, rows=rows[train])), test) for train, test in splits]
         models[name] = Validated(learner.fit(training), fits)
     method = (
         "People were dealt into folds. Each was predicted by a model whose penalty, factors and calibration were "

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from weighpoint.card import Metric
-from weighpoint_training.evaluation import clearly_above, clearly_below
+from weighpoint.forms.features import Matrix
+from weighpoint_training.evaluation import clearly_above, clearly_below, log_loss
 from weighpoint_training.own_data.comparison import BASE_RATE, BRIER_GAIN, BUNDLED, SLOPE, Comparison
 from weighpoint_training.own_data.measures import ACTIVE, GAP, in_each_week
 
@@ -17,9 +18,11 @@ QUOTED_WEEKS = ("1", "4", "16")
 RANKING = {0.9: "very well", 0.8: "well", 0.7: "fairly well", 0.0: "only weakly"}
 
 
-def fault(comparison: Comparison, name: str) -> str | None:
-    """Why a newly fitted model should not be served, if it should not."""
-    own = comparison.metrics[name]
+def fault(comparison: Comparison, name: str, final: Matrix) -> str | None:
+    """Why a newly fitted model should not be served, if so. `final` is what the one to be served gives these rows."""
+    own, dataset = comparison.metrics[name], comparison.dataset
+    if clearly_below(own["log loss"], round(log_loss(dataset.labels, final, dataset.weights), 4)):
+        return "fitted on everyone, it came out worse than the fits that were judged, so their figures do not hold"
     if comparison.has_levels:
         better = clearly_above(own["accuracy"], comparison.metrics[BASE_RATE]["accuracy"].value)
         return None if better else "it is not clearly better than always naming the commonest level"
