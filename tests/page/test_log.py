@@ -23,7 +23,7 @@ UNDERSTOOD = [
     "weight in kg\n2026-01-05 88.4\n2026-01-19 86.6",
 ]
 REFUSED = {
-    "2026-01-05 88 kg\n12 Jan 87 kg": "Line 2 needs one whole date",
+    "2026-01-05 88 kg\n12 Jan 87 kg": "Line 2 needs one date with its year",
     "2026-02-30 88 kg": "Line 1: there is no day “2026-02-30”",
     "13/01/2026 88 kg\n01/14/2026 87 kg": "Use one order",
     "2026-01-05 13.9 st": "Line 1 needs one weight",
@@ -36,7 +36,7 @@ REFUSED = {
     "2026-01-05,88,4": "could part columns or mark decimals",
     "date,weight_kg\n2026-01-05,88,4": "Line 2 has more columns",
     "date,fat,goal weight\n2026-01-05,30,80": "must be headed “weight”",
-    "born,date,weight_kg\n1990-01-01,2026-01-05,88": "Line 2 needs one whole date",
+    "born,date,weight_kg\n1990-01-01,2026-01-05,88": "Line 2 needs one date with its year",
     "date,weight": "No line has a date",
     "2026-01-05 88 kg " * 200: "far too long",
 }

@@ -20,6 +20,7 @@ def in_words(day):
 
 
 def test_one_sentence_says_whether_they_are_on_track(server, visitor):
+    visitor.page.clock.set_system_time("2026-03-10")
     visitor.open(server.url, PROGRESS)
     for example, words in [
         (STEADY, "You are just on track to reach 80 kg"),
@@ -35,10 +36,22 @@ def test_one_sentence_says_whether_they_are_on_track(server, visitor):
     visitor.press("Back to my own answers")
     visitor.submit({LOG: weekly("90 kg")})
     expect(visitor.headline).to_have_text("It is too early to tell")
-    visitor.submit({LOG: weekly(*(f"{90 - 0.7 * week:.1f} kg" for week in range(9)))})
+    visitor.submit({LOG: weekly(*(f"{90 - 0.7 * week:.1f} kg" for week in range(7)))})
     expect(visitor.headline).to_have_text("You are on track to lose 5% by 6 July 2026")
+    visitor.reads("Give your height too")
+    visitor.submit({LOG: weekly(*(f"{90 - 0.7 * week:.1f} kg" for week in range(9))), HEIGHT: 150})
+    visitor.reads(cautions.SEVERE_OBESITY.detail)
+    expect(visitor.headline).to_have_text("You have lost at least 5% of your weight")
+    visitor.does_not_read("your height")
     visitor.submit({GOAL: 86})
     expect(visitor.headline).to_have_text("You have reached your goal of 86 kg")
+
+    visitor.page.clock.set_system_time("2026-09-01")
+    visitor.submit({GOAL: 60})
+    expect(visitor.headline).to_contain_text("On 2 March 2026 you were not yet on track")
+    visitor.reads("add a new weigh-in")
+    visitor.submit({LOG: "2026-08-25 90 kg\n2027-09-01 89 kg"})
+    expect(visitor.error(LOG)).to_have_text("Line 2 is for 1 September 2027, which is yet to come.")
 
 
 def test_the_chart_draws_each_part_where_it_belongs(server, visitor):
@@ -86,13 +99,18 @@ def test_cautions_and_limits_come_before_any_progress(server, visitor):
     visitor.open(server.url, PROGRESS)
     visitor.submit({LOG: weekly("100 kg", "97 kg", "94 kg", "91 kg", "88 kg")})
     expect(visitor.result.locator("> :first-child")).to_contain_text(cautions.LOSING_TOO_FAST.detail)
+    expect(visitor.headline).to_have_text("Your health comes before your goal")
+    visitor.does_not_read("chance")
     visitor.submit({HEIGHT: 180, GOAL: 55})
     expect(visitor.headline).to_have_text("This aim is not safe for you")
     visitor.submit({LOG: weekly("50 kg", "49.5 kg", "49 kg"), GOAL: ""})
     expect(visitor.headline).to_have_text(cautions.SEVERE_THINNESS.detail)
     expect(visitor.result.get_by_role("figure")).to_be_hidden()
+    visitor.submit({HEIGHT: 167})
+    visitor.reads(cautions.UNDERWEIGHT.detail, "Your health comes before your goal")
     visitor.submit({HEIGHT: 155, AGE: 15})
-    visitor.reads("This tab does not cover you", cautions.CHILD_DIETING.detail)
+    expect(visitor.headline).to_have_text("This tab does not cover you")
+    expect(visitor.result.locator("> :first-child")).to_contain_text(cautions.CHILD_DIETING.detail)
 
     visitor.submit({AGE: 40, LOG: "2024-03-01 95 kg\n2026-01-05 90 kg\n2026-02-02 88 kg"})
     expect(visitor.error("diet start")).to_contain_text("Give a later day")

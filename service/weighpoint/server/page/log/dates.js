@@ -37,6 +37,8 @@ export function readings(texts) {
   return whole.filter(({ days }, place) => whole.findIndex((each) => `${each.days}` === `${days}`) === place);
 }
 
+export const daysSince = (day) => (Date.now() - Date.parse(day)) / 86_400_000;
+
 /** A day has no time zone, so it is shown in the one that it is read in. */
 export const dayInWords = (day, parts = { day: "numeric", month: "long", year: "numeric" }) =>
   new Date(day).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });

@@ -2,7 +2,7 @@ import { fill, html, newId } from "../dom.js";
 import { errorInWords } from "../form/errors.js";
 import { Question } from "../form/question.js";
 import { SYSTEMS } from "../units.js";
-import { dayInWords } from "./dates.js";
+import { dayInWords, daysSince } from "./dates.js";
 import { readLog } from "./reading.js";
 
 const EMPTY = { rows: [], asks: [] };
@@ -53,9 +53,10 @@ export class Log extends Question {
   }
 
   get fault() {
-    return this.rows.length > this.most
-      ? `Keep the latest ${this.most.toLocaleString("en")} lines at most.`
-      : this.#reading.fault;
+    if (this.rows.length > this.most) return `Keep the latest ${this.most.toLocaleString("en")} lines at most.`;
+    // A day's leeway, since a date begins earlier in the east than in UTC.
+    const future = this.unit && this.rows.find(({ date }) => daysSince(date) < -1);
+    return future ? `Line ${future.line} is for ${dayInWords(future.date)}, which is yet to come.` : this.#reading.fault;
   }
 
   entryFor(answer) {

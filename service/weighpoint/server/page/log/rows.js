@@ -19,7 +19,7 @@ function cellsOf(text, delimiter) {
 }
 
 function dateIn(found, line) {
-  if (!found) throw new Unreadable(`Line ${line} needs one whole date, such as 2026-01-31 or 31 Jan 2026.`);
+  if (!found) throw new Unreadable(`Line ${line} needs one date with its year, such as 31 Jan 2026.`);
   if (!isDay(found.groups.date)) throw new Unreadable(`Line ${line}: there is no day ${quoted(found.groups.date)}.`);
   return found.groups.date;
 }

@@ -30,9 +30,9 @@ export function refusalView(outcome) {
   if (cautions.some(isUrgent)) return [cautionsView(cautions), paragraph(why(refusal, question))];
   const isUnsafe = refusal.code === "unsafe_aim";
   return [
+    cautionsView(cautions),
     headline(isUnsafe ? "This aim is not safe for you" : `This ${recommend ? "model" : "tab"} does not cover you`),
     lead(why(refusal, question)),
-    cautionsView(cautions),
     !isUnsafe && elsewhere(outcome),
   ];
 }
