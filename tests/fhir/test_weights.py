@@ -139,6 +139,15 @@ def test_an_assessment_from_an_old_weighing_says_so_first(server, days, is_old):
     assert first.startswith(f"This describes the patient on {day}, over a year ago") == is_old
 
 
+def test_an_old_response_does_not_hide_later_weights_without_a_word(server):
+    then, now = weights([80, 94], every=200)
+    for answers in ({}, {"Weight": 80}):
+        stored = authored(then["effectiveDateTime"], **answers)
+        assessment = assess(server, bundle(PATIENT, HEIGHT, then, now, stored))
+        assert [note.partition(": ")[2] for note in left_out(assessment)] == [f"Observation/{now['id']}."]
+    assert not left_out(assess(server, bundle(PATIENT, HEIGHT, now, authored(then["effectiveDateTime"]))))
+
+
 def test_years_of_weights_with_no_break_need_the_start_to_be_stated(server):
     daily = weights([94 - 0.001 * day for day in range(3000)], every=1)
     refused = post(server, bundle(PATIENT, *daily), PROGRESS)

@@ -106,7 +106,7 @@ def test_cautions_and_limits_come_before_any_progress(server, visitor):
     visitor.submit({LOG: weekly("50 kg", "49.5 kg", "49 kg"), GOAL: ""})
     expect(visitor.headline).to_have_text(cautions.SEVERE_THINNESS.detail)
     expect(visitor.result.get_by_role("figure")).to_be_hidden()
-    visitor.submit({HEIGHT: 167})
+    visitor.submit({HEIGHT: 164})
     visitor.reads(cautions.UNDERWEIGHT.detail, "Your health comes before your goal")
     visitor.submit({HEIGHT: 155, AGE: 15})
     expect(visitor.headline).to_have_text("This tab does not cover you")

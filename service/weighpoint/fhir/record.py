@@ -6,10 +6,10 @@ from datetime import date, timedelta
 
 from weighpoint.errors import InvalidAnswers
 from weighpoint.fhir.answers import Answers
-from weighpoint.fhir.codes import PREGNANCY
+from weighpoint.fhir.codes import PREGNANCY, WEIGHT
 from weighpoint.fhir.datatypes import Entry
-from weighpoint.fhir.dates import day_of, span_of, today, tomorrow
-from weighpoint.fhir.measurements import Measurements
+from weighpoint.fhir.dates import day_of, is_before, span_of, today, tomorrow
+from weighpoint.fhir.measurements import AHEAD_OF_THE_VISIT, Measurements
 from weighpoint.fhir.observations import by_measure
 from weighpoint.fhir.patient import Patient, sex_of
 from weighpoint.fhir.pregnancy import is_pregnant
@@ -52,8 +52,7 @@ def complete(
     if not answers.faults and person.grew_meanwhile(age):
         detail = f"If one is from childhood, the response, height and weight must date from within {GROWING.days} days."
         answers.refuse(age.name, detail)
-    if today() - person.day > OUT_OF_DATE:
-        answers.notes.insert(0, f"This describes the patient on {person.day}, over a year ago, and not today.")
+    person.note_if_out_of_date()
     return measured
 
 
@@ -98,6 +97,15 @@ class _Person:
         if any(is_pregnant(day, measured.observed[PREGNANCY], self.conditions) for day in days):
             self.answers.given[question.name] = True
             self.answers.hints[question.name] = "The record's pregnancy status, now or at a weighing, gave this answer."
+
+    def note_if_out_of_date(self) -> None:
+        """A whole record may end long ago, or hold an old response that sets the day."""
+        answers, last_day = self.answers, self.measured.last_day
+        if today() - self.day > OUT_OF_DATE:
+            answers.notes.insert(0, f"This describes the patient on {self.day}, over a year ago, and not today.")
+        if answers.question("weight") and self.day <= last_day:
+            later = [each.entry for each in self.measured.observed[WEIGHT] if is_before(str(last_day), each.effective)]
+            answers.leave_out(later, f"it was weighed over {AHEAD_OF_THE_VISIT.days} days after the response")
 
     def grew_meanwhile(self, age: Question) -> bool:
         """Between the response, the height and the weight. That growth would be read as obesity."""
