@@ -209,6 +209,8 @@ def test_the_start_and_the_day_asked_about(ask):
         (steady(8), {"goal_weight_kg": 59, "height_cm": 180}, "goal_weight_kg", "unsafe_aim"),
         (steady(8), {"goal_weight_kg": 172}, "goal_weight_kg", "not_covered"),
         (steady(3, start=50), {"height_cm": 170}, "weigh_ins", "unsafe_aim"),
+        (weekly(42, 41, 40), {}, "height_cm", "required"),
+        (weekly(52, 51, 50), {"goal_weight_kg": 40}, "height_cm", "required"),
         ([(0, 88), (7, 194)], {}, "weigh_ins", "contradiction"),
         ([(0, 88)] * 2001, {}, "weigh_ins", "invalid"),
         ([(0, 88), (7, -1)], {}, "weigh_ins/1/weight_kg", "invalid"),

@@ -54,6 +54,10 @@ def test_a_lasting_change_is_kept(every, step):
     assert left_out(range(0, 14 * every, every), kilograms) == []
 
 
+def test_wasting_is_kept():
+    assert left_out([0, 100, 200, 290], [55, 55, 54, 39]) == []
+
+
 def test_a_long_spell_in_pounds_is_no_lasting_change():
     assert left_out(range(400), [90] * 150 + [198] * 100 + [89] * 150) == [*range(150, 250)]
 

@@ -169,7 +169,7 @@ class DietAdherenceReply(TwoLabelReply):
 class DietAdherence(Task[DietAdherenceForm]):
     name = "diet-adherence"
     title = "Diet adherence"
-    description = "The chance of sticking to a diet. Use it to offer support, never to refuse care."
+    description = "The chance of sticking to a diet. It is for finding support, and no reason to refuse care."
     form = DietAdherenceForm
     reply = DietAdherenceReply
     labels = {"not_adherent": "Not adherent", "adherent": "Adherent"}

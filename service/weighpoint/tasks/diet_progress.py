@@ -34,6 +34,7 @@ TOO_FAST_PERCENT = TOO_FAST_KG = 1.5
 WATER_WEEKS, WATER_PERCENT = 2, 3.0
 """A diet's first weeks may lose this much more, as water."""
 PACE_LASTS_DAYS = 28
+MOSTLY_UNDERWEIGHT_KG = 45  # at any height from 157 cm
 
 
 class WeighIn(Form):
@@ -85,6 +86,9 @@ class DietProgressForm(Form):
     def _is_covered(self) -> Self:
         course, goal = self.course, self.goal_weight_kg
         course.check_dates()
+        if not self.metres and min(goal or math.inf, course.latest_kg) < MOSTLY_UNDERWEIGHT_KG:
+            detail = "Is required, since a weight or goal this low is below the healthy range for most adults."
+            raise broken_rule("required", detail, at="height_cm")
         if goal and self.is_underweight_at(goal):
             detail = "This goal is below the healthy range for your height. Choose a higher one."
             raise broken_rule("unsafe_aim", detail, at="goal_weight_kg")
@@ -207,7 +211,7 @@ class DietProgress(Task[DietProgressForm]):
     title = "Diet progress"
     description = (
         f"The trend in a dieter's weigh-ins, and where it leads within {LONGEST_WEEKS} weeks of the start. "
-        "Use it to offer support, never to refuse care."
+        "It is for finding support, and no reason to refuse care."
     )
     form = DietProgressForm
     reply = DietProgressReply

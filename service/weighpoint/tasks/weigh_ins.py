@@ -49,11 +49,11 @@ def _cost(earlier: _Point, later: _Point) -> float:
     days, change = last_day - first_day, abs(after - before)
     if change <= WITHIN_A_DAY:
         return 0
-    # A crash diet's pace, which slows so that half a year allows a third of the weight.
-    possible = WITHIN_A_DAY + min(0.0025 * days, 0.03 * math.sqrt(days))
+    # The pace of a wasting illness, which must never be left out. It slows, so that half a year allows 40%.
+    possible = WITHIN_A_DAY + min(0.0033 * days, 0.035 * math.sqrt(days))
     if change <= possible:
         return 0
-    return min(change / possible - 0.5, DAYS_TO_OUTWEIGH_A_STEP) if days and change <= LARGEST_STEP else math.inf
+    return min(change / possible - 0.45, DAYS_TO_OUTWEIGH_A_STEP) if days and change <= LARGEST_STEP else math.inf
 
 
 def _longest_run(points: list[_Point], worth: dict[int, float]) -> tuple[list[_Point], float]:
