@@ -55,6 +55,8 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--date-format", metavar="FORMAT", help="such as DD/MM/YYYY; default: as each column shows")
     text = "the day to count ages to, where no column gives one, or to score a log as of; default: the log's last"
     group.add_argument("--as-of", metavar="DATE", help=text)
+    text = "read a workbook, Parquet file or log that needs over 400 MB"
+    group.add_argument("--more-memory", action="store_true", help=text)
 
 
 def parse_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:

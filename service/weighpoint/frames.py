@@ -43,7 +43,8 @@ def frame_options(
     if any(isinstance(ours, Mapping) for ours in answers.values()):
         raise WeighpointError('values maps answers, not columns. For one column, write {"Gender:1": "Male"}.')
     headings = {str(theirs): ours for theirs, ours in (columns or {}).items()}
-    return FrameOptions(headings, answers, None, date_format, None if as_of is None else read_day(str(as_of)))
+    day = None if as_of is None else read_day(str(as_of))
+    return FrameOptions(headings, answers, date_format=date_format, as_of=day, more_memory=True)
 
 
 @dataclass
@@ -116,6 +117,7 @@ def score_frame(selection: Selection, native: Frame, options: FrameOptions, id_c
 
 def _series(frame: nw.DataFrame[Any], values: list[Any], kind: type) -> nw.Series[Any]:
     if frame.implementation.is_pandas():
-        native = nw.get_native_namespace(frame).Series(values, frame.to_native().index, PANDAS_DTYPES[kind])
+        cells = np.array(values, float) if kind is float else values  # pandas would first look at each one's type
+        native = nw.get_native_namespace(frame).Series(cells, frame.to_native().index, PANDAS_DTYPES[kind])
         return cast(nw.Series[Any], nw.from_native(native, series_only=True))
     return nw.new_series("", values, DTYPES[kind], backend=frame.implementation)

@@ -198,5 +198,5 @@ def test_a_forms_own_name_outranks_the_others(score, save):
 
 
 def test_a_bare_weight_on_the_diet_form_is_not_vouched_for_by_its_fields_name(score):
-    [row] = score("sex,age,Height,Weight,referral_reason\nf,34,5 ft 9 in,203,weight_loss", DIET)
+    [row] = score("sex,age,Height,Weight,referral_reason\nf,34,5 ft 9 in,110,weight_loss", DIET)
     assert "Needs its unit" in row["error"]

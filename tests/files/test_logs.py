@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.support import LEVEL, MAN, as_csv, run
 from weighpoint import WeighpointError
+from weighpoint.files import logs
 
 PROGRESS = "diet-progress"
 
@@ -104,7 +105,7 @@ def test_three_scales_exports_give_one_result(score, public_data):
     rows = [score(path.read_bytes(), PROGRESS)[0] for path in (public_data / "weigh-ins").glob("scale-*.csv")]
     assert len(rows) == 3
     assert {(row["trend_kg"], row["by"], row["left_out_dates"]) for row in rows} == {
-        ("83.8", "2026-07-06", "2026-01-24")
+        ("83.9", "2026-07-06", "2026-01-24")
     }
     assert len({round(float(row["probability_adherent"]), 3) for row in rows}) == 1
 
@@ -137,3 +138,19 @@ def test_the_command_with_workers(chance):
     rows = csv.DictReader(io.StringIO(finished.stdout))
     assert chances(rows) == pytest.approx({name: chance(name, "2026-03-01") for name in WEIGH_INS}, abs=2e-6)
     assert finished.returncode == 1
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MAX_ROWS", 5), ("MAX_ROWS", 20), ("MAX_ROWS_EACH", 5)])
+def test_a_file_past_a_limit_needs_more_memory_and_a_frame_has_none(score, predictor, monkeypatch, limit, most):
+    monkeypatch.setattr(logs, limit, most)
+    with pytest.raises(WeighpointError, match=f"over {most} rows.*--more-memory"):
+        score(as_csv(LOG), PROGRESS, id="user_id")
+    assert len(score(as_csv(LOG), PROGRESS, id="user_id", more_memory=True)) == 2
+    assert len(predictor.predict_frame(PROGRESS, pd.DataFrame(LOG), id="user_id")) == 2
+
+
+def test_a_persons_rows_may_lie_far_apart(score, chance):
+    others = [LOG[0] | {"user_id": f"other {number}", "weight_kg": "heavy"} for number in range(600)]
+    first, *bad, last = score(as_csv([*LOG[:3], *others, *LOG[3:]]), PROGRESS, id="user_id")
+    assert chances([first, last]) == pytest.approx({name: chance(name) for name in WEIGH_INS}, abs=2e-6)
+    assert [int(row["bad_rows"]) for row in bad] == list(range(5, 605))

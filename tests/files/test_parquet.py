@@ -8,8 +8,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.files.support import LEVELS, ROWS
+from tests.files.support import LEVELS, ROWS, outcomes
 from tests.support import BIN, LEVEL, MAN, as_csv, run
+from weighpoint import WeighpointError
+from weighpoint.files import parquet
+from weighpoint.files.parquet_pages import unpacked_bytes
 
 
 def test_columns_keep_their_types_and_values(score, tmp_path):
@@ -82,3 +85,29 @@ def test_a_full_disk_is_one_line_and_status_2(tmp_path, rows):
     finished = run("sh", "-c", f"ulimit -f 2; {BIN}/weighpoint score {LEVEL} in -o out.parquet", cwd=tmp_path)
     [line] = finished.stderr.splitlines()
     assert (finished.returncode, "File too large" in line, (tmp_path / "out.parquet").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "cause"),
+    [
+        ("MAX_COLUMNS", 3, "over 3 columns"),
+        ("MAX_FOOTER_MIB", 0, "a footer"),
+        ("MAX_PAGE_MIB", 0, "pages that unpack"),
+        ("MAX_ROW_MIB", 0, "rows of over"),
+    ],
+)
+def test_a_file_past_a_limit_needs_more_memory(score, monkeypatch, limit, most, cause):
+    monkeypatch.setattr(parquet, limit, most)
+    with pytest.raises(WeighpointError, match=f"{cause}.*--more-memory"):
+        score(saved({}))
+    assert outcomes(score(saved({}), more_memory=True)) == LEVELS
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+@pytest.mark.parametrize(("rows_per_page", "use_dictionary"), [(100, False), (1000, False), (100, True)])
+def test_pages_are_measured_and_not_their_row_group(version, rows_per_page, use_dictionary):
+    options = {"write_batch_size": rows_per_page, "use_dictionary": use_dictionary, "data_page_version": version}
+    notes = pa.table({"note": [f"{number:096}" for number in range(1000)]})
+    pq.write_table(notes, file := io.BytesIO(), data_page_size=1, write_page_checksum=True, **options)
+    expected = 100 * (1000 if use_dictionary else rows_per_page)
+    assert unpacked_bytes(file, pq.read_metadata(file).row_group(0).column(0)) == pytest.approx(expected, rel=0.01)

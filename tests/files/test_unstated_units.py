@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.files.support import DIETER, outcomes
+from tests.files.support import DIETER, outcomes, workbook
 from tests.support import DIET, LEVEL, as_csv
 from weighpoint import WeighpointError
 
@@ -57,3 +57,28 @@ def test_bare_inches_and_pounds_are_named_once_with_the_options_that_settle_them
         score(content)
     columns = dict(word.rstrip(".").split("=") for word in shlex.split(str(refusal.value)) if "=" in word)
     assert [row["bmi"] for row in score(content, columns=columns)] == ["30.0", "25.7"]
+
+
+def test_a_bare_weight_on_the_diet_form_is_doubted_however_few_the_rows(score):
+    content = as_csv([DIETER | {"weight_kg": 190}]).replace("weight_kg", "Weight")
+    with pytest.raises(WeighpointError, match="Weight states no unit"):
+        score(content, DIET)
+    assert all(outcomes(score(content, DIET, columns={"Weight": "weight_kg"})))
+    assert all(outcomes(score(content.replace("190", "90"), DIET)))
+
+
+def test_a_log_of_bare_pounds_is_refused_though_it_has_no_heights(score):
+    log = "date,weight\n2026-01-05,195\n2026-01-19,195\n"
+    with pytest.raises(WeighpointError, match="weight states no unit"):
+        score(log, "diet-progress")
+    assert score(log, "diet-progress", columns={"weight": "weight (lb)"})[0]["trend_kg"] == "88.5"
+    assert score(log.replace("195", "110"), "diet-progress")[0]["trend_kg"] == "110.0"
+
+
+@pytest.mark.parametrize("heading", ["Weight (kg)", "weight_kg"])
+def test_a_workbook_may_show_pounds_under_a_heading_of_kilograms(score, heading):
+    header = ["Gender", "Age", "Height", heading]
+    with pytest.raises(WeighpointError, match="says kilograms"):
+        score(workbook([header, *PEOPLE]))
+    assert score(workbook([header, *PEOPLE]), columns={heading: "weight (kg)"})[0]["bmi"] == "57.1"
+    assert outcomes(score(workbook([header, *[("Male", 31, 180, 150)] * 5]))) == ["Obesity_Type_III"] * 5

@@ -76,3 +76,12 @@ def test_a_stray_cell_costs_little_memory(tmp_path, place, expected):
         [line] = said.splitlines()
         assert "Sheet1" in line
         assert "stray cell" in line
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit of memory")
+def test_only_more_memory_gives_a_larger_workbook_more(score, monkeypatch):
+    monkeypatch.setattr("weighpoint.files.workbook.MORE_MEMORY_PER_BYTE", 100_000)
+    content = workbook(cells(ROWS), ALL11000="x")
+    with pytest.raises(WeighpointError, match="--more-memory"):
+        score(content)
+    assert len(score(content, more_memory=True)) == 3

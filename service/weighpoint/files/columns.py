@@ -37,7 +37,7 @@ NO_PART = {
     for whole, part in MIXED
 }
 NO_DATE = Unreadable("Must be a date such as 2026-01-31 or 31 Jan 2026, or one in the order of the rest of its column.")
-NO_AGE = Unreadable("Needs a date of birth, and a date of measurement that is later.")
+NO_AGE = Unreadable("Needs a date of birth, and a later date of measurement. A year before 1969 needs four digits.")
 
 
 def with_its_cause(error: FieldError, answer: object) -> FieldError:

@@ -1,13 +1,12 @@
 """A log: a table with a row for each entry of a person's list, such as a weigh-in, in any order."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from datetime import date
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache
+from operator import itemgetter
 from typing import Annotated, Any, NamedTuple
 
-import numpy as np
 from pydantic import Field, TypeAdapter
 from pydantic_core import SchemaValidator, core_schema
 
@@ -15,11 +14,15 @@ from weighpoint.errors import FieldError, UnusableFile, field_error
 from weighpoint.files.columns import with_its_cause
 from weighpoint.files.description import Description
 from weighpoint.files.headings import names_a_person
+from weighpoint.files.options import MORE_MEMORY, TableOptions
 from weighpoint.files.table import Chunk, Table, as_text
 from weighpoint.forms.form import REFUSALS
 from weighpoint.forms.questions import Question
 from weighpoint.forms.spelling import UNANSWERED, plain
 
+MAX_ROWS, ROWS_PER_PERSON = 12_000_000, 10
+"""A log is held whole, and a person takes as much memory as this many rows."""
+MAX_ROWS_EACH = 50_000
 STRAY_DATE = "Is in the future, and long after every other date in the log."
 _REFUSED = object()
 
@@ -47,46 +50,96 @@ def refuse_several_people(table: Table, description: Description) -> None:
             )
 
 
+def check_size(options: TableOptions, rows: int, people: int = 0) -> None:
+    if rows + ROWS_PER_PERSON * people > MAX_ROWS and not options.more_memory:
+        raise UnusableFile(
+            f"The log has over {MAX_ROWS:,} rows, counting {ROWS_PER_PERSON} more for each person. {MORE_MEMORY}"
+        )
+
+
+class _Rows:
+    """Columns in which each row points to its person's row before, which takes less memory than sorting them."""
+
+    def __init__(self, *columns: MutableSequence[Any]) -> None:
+        self._columns, self._before = columns, array("i")
+        self._last: list[int] = []
+
+    def extend(self, people: Sequence[int], *columns: Iterable[Any]) -> None:
+        before, last = self._before, self._last
+        last += [-1] * (max(people, default=-1) + 1 - len(last))
+        for row, person in enumerate(people, len(before)):
+            before.append(last[person])
+            last[person] = row
+        for held, cells in zip(self._columns, columns, strict=True):
+            held.extend(cells)
+
+    def of(self, person: int, options: TableOptions) -> list[list[Any]]:
+        rows, row = [], self._last[person] if person < len(self._last) else -1
+        while row >= 0:
+            rows.append(row)
+            row = self._before[row]
+            if len(rows) > MAX_ROWS_EACH and not options.more_memory:
+                raise UnusableFile(
+                    f"The log has over {MAX_ROWS_EACH:,} rows for one person, or for none. {MORE_MEMORY}"
+                )
+        return [[column[row] for row in reversed(rows)] for column in self._columns]
+
+
+class _Latest:
+    """Each person's latest answer to a question that is about them, and not about an entry."""
+
+    def __init__(self) -> None:
+        self.answers: list[Any] = []
+        self._days = array("i")
+
+    def update(self, people: Sequence[int], days: Sequence[int], answers: Sequence[Any], until: int) -> None:
+        newcomers = max(people) + 1 - len(self.answers)
+        self.answers += [None] * newcomers
+        self._days.extend([0] * newcomers)
+        for person, day, answer in zip(people, days, answers, strict=True):
+            if answer is not None and self._days[person] <= day <= until:
+                self._days[person], self.answers[person] = day, answer
+
+
 class Log:
-    """Holds every row, at eight bytes a cell. `id_name` is among the description's other columns."""
+    """Holds every entry, which is a date and numbers. `id_name` is among the description's other columns."""
 
     def __init__(self, description: Description, chunks: Iterable[Chunk], id_name: str | None) -> None:
         self._columns, self._wanted, self._id_name = description.columns, description.wanted, id_name
         assert self._wanted.entries
-        self._list = self._wanted.entries
+        self._list, self._dated = self._wanted.entries, self._wanted.measured
         self._numbers: dict[str, int] = {}
         """Of the people, in the order in which they first appear."""
         self._ids: list[Any] = []
-        self._people, self._lines = array("i"), array("q")
-        self._errors: list[FieldError | None] = []
-        self._entries: dict[str, list[Any]] = {name: [] for name in self._list.entry.questions if name in self._columns}
-        self._latest: dict[str, dict[int, tuple[date, Any]]] = {
-            name: {} for name in self._columns if name not in (*self._entries, id_name)
-        }
-        """For what is true of a person and not of an entry: each one's latest answer, with its date."""
-        # Equal answers, and equal errors, are held as one object.
-        self._shared = lru_cache(2**16, typed=True)(lambda value: float(value) if isinstance(value, float) else value)
+        self._amounts = [name for name in self._list.entry.questions if name != self._dated]
+        self._entries = _Rows(array("I"), array("i"), *(array("d") for _ in self._amounts))
+        """Lines, days as ordinals, and then the amounts."""
+        self._bad_rows = _Rows(array("I"), [])
+        self._days: set[int] = set()
+        self._latest = {name: _Latest() for name in self._columns if name not in (*self._list.entry.questions, id_name)}
         self._shared_errors: dict[tuple[str, str], FieldError] = {}
+        rows = 0
         for chunk in chunks:
             self._add(chunk)
-        self.as_of = self._wanted.options.as_of or _last_day(set(self._entries.get(self._wanted.measured, ())))
+            check_size(self._wanted.options, rows := rows + len(chunk.lines), len(self._ids))
+        self.as_of = self._wanted.options.as_of or _last_day(map(date.fromordinal, self._days - {0}))
 
     def _add(self, chunk: Chunk) -> None:
-        errors: list[FieldError | None] = [None] * len(chunk.lines)
-        for place, problem in chunk.problems.items():
-            errors[place] = field_error(None, problem, "bad_row")
-        columns = {name: self._checked(name, chunk, errors) for name in (*self._entries, *self._latest)}
-        self._people.extend(people := self._number(chunk))
-        self._lines.extend(chunk.lines)
-        self._errors += (e and self._shared_errors.setdefault((e["pointer"], e["detail"]), e) for e in errors)
-        for name, entries in self._entries.items():
-            entries += map(self._shared, columns[name])
-        days = [day or date.min for day in columns.get(self._wanted.measured) or [None] * len(people)]
-        last = self._wanted.options.as_of or date.max
+        errors = {place: field_error(None, problem, "bad_row") for place, problem in chunk.problems.items()}
+        people = self._number(chunk)
+        days = [day.toordinal() if day else 0 for day in self._checked(self._dated, chunk, errors)]
+        self._days.update(days)
+        columns = [people, chunk.lines, days, *(self._checked(name, chunk, errors) for name in self._amounts)]
+        until = (self._wanted.options.as_of or date.max).toordinal()
         for name, latest in self._latest.items():
-            for person, day, answer in zip(people, days, columns[name], strict=True):
-                if answer is not None and latest.get(person, (day,))[0] <= day <= last:
-                    latest[person] = day, answer
+            latest.update(people, days, self._checked(name, chunk, errors), until)
+        if bad := sorted(errors):
+            shared = (
+                self._shared_errors.setdefault((e["pointer"], e["detail"]), e) for e in map(errors.__getitem__, bad)
+            )
+            self._bad_rows.extend([people[place] for place in bad], (chunk.lines[place] for place in bad), shared)
+            columns = [[cell for place, cell in enumerate(column) if place not in errors] for column in columns]
+        self._entries.extend(*columns)
 
     def _number(self, chunk: Chunk) -> list[int]:
         ids = chunk.columns[self._columns[self._id_name].position] if self._id_name else [None] * len(chunk.lines)
@@ -97,15 +150,18 @@ class Log:
                 self._ids.append(cell)
         return list(map(self._numbers.__getitem__, names))
 
-    def _checked(self, name: str, chunk: Chunk, errors: list[FieldError | None]) -> list[Any]:
+    def _checked(self, name: str, chunk: Chunk, errors: dict[int, FieldError]) -> list[Any]:
         """A column's standard answers. One that is true but not covered stays, so that the form refuses its person."""
         cells = self._columns[name].read(chunk)
         if question := self._wanted.questions.get(name):
             answers: list[Any] = _validator(question).validate_python(cells)
             for place in [place for place, answer in enumerate(answers) if answer is _REFUSED]:
                 error = with_its_cause(question.error(cells[place]), cells[place])
-                answers[place] = cells[place] if error["code"] in REFUSALS else None
-                errors[place] = errors[place] or (None if error["code"] in REFUSALS else error)
+                if error["code"] in REFUSALS and name in self._latest:
+                    answers[place] = cells[place]
+                else:
+                    answers[place] = None
+                    errors.setdefault(place, error)
         else:
             answers = [None if plain(as_text(cell)) in UNANSWERED else cell for cell in cells]
         for place in chunk.problems:
@@ -113,33 +169,33 @@ class Log:
         return answers
 
     def __iter__(self) -> Iterator[Person]:
-        people, lines = np.asarray(self._people), np.asarray(self._lines)
-        order = np.argsort(people, kind="stable")
-        for number, (start, end) in enumerate(pairwise([0, *np.bincount(people).cumsum()])):
-            yield self._person(number, order[start:end].tolist(), lines[order[start:end]].tolist())
+        return map(self._person, range(len(self._ids)))
 
-    def _person(self, number: int, rows: list[int], lines: list[int]) -> Person:
+    def _person(self, number: int) -> Person:
         wanted = self._wanted
-        own = {name: latest[number][1] for name, latest in self._latest.items() if number in latest}
+        own = {name: answer for name, latest in self._latest.items() if (answer := latest.answers[number]) is not None}
         answers = {name: answer for name, answer in own.items() if name in wanted.questions}
         if "as_of" in wanted.questions:
             answers.setdefault("as_of", self.as_of)
         if extra := {name: own[name] for name in wanted.extras if name in own}:
             answers["extra"] = extra
         others = {name: own.get(name) for name in wanted.others if name != self._id_name}
-        person = Person(self._ids[number], lines[0], answers, others, [], [])
+        lines, days, *amounts = self._entries.of(number, wanted.options)
+        bad_rows = list(zip(*self._bad_rows.of(number, wanted.options), strict=True))
+        first_line = min(lines[:1] + [line for line, _ in bad_rows[:1]])
+        person = Person(self._ids[number], first_line, answers, others, [], bad_rows)
         is_nameless = self._id_name and plain(as_text(person.id)) in UNANSWERED
-        nameless = field_error(self._id_name, "Must name the person.", "required") if is_nameless else None
         entries = answers[self._list.name] = []
-        days, as_of = self._entries.get(wanted.measured), self.as_of or date.max
-        for row, line in zip(rows, lines, strict=True):
-            if error := self._errors[row] or nameless:
-                person.bad_rows.append((line, error))
-            elif not days or days[row] <= as_of:
+        names, as_of = (self._dated, *self._amounts), self.as_of or date.max
+        for line, entry in zip(lines, zip(map(date.fromordinal, days), *amounts, strict=True), strict=True):
+            if is_nameless:
+                bad_rows.append((line, field_error(self._id_name, "Must name the person.", "required")))
+            elif entry[0] <= as_of:
                 person.lines.append(line)
-                entries.append({name: column[row] for name, column in self._entries.items()})
+                entries.append(dict(zip(names, entry, strict=True)))
             elif not wanted.options.as_of:
-                person.bad_rows.append((line, field_error(wanted.measured, STRAY_DATE, "stray_date")))
+                bad_rows.append((line, field_error(self._dated, STRAY_DATE, "stray_date")))
+        bad_rows.sort(key=itemgetter(0))
         return person
 
 
@@ -152,9 +208,9 @@ def _validator(question: Question) -> SchemaValidator:
     return SchemaValidator(core_schema.list_schema(lenient))
 
 
-def _last_day(days: set[date | None]) -> date | None:
+def _last_day(days: Iterable[date]) -> date | None:
     """A mistyped year, far in the future and far from the rest, must not become everybody's present."""
-    known = sorted(filter(None, days))
+    known = sorted(days)
     while len(known) > 1 and known[-1] > date.today() and (known[-1] - known[-2]).days > 180:
         known.pop()
     return known[-1] if known else None

@@ -10,6 +10,8 @@ from typing import Self
 from weighpoint.errors import WeighpointError
 from weighpoint.files.dates import read_day
 
+MORE_MEMORY = "To read it as it is, in over 400 MB of memory, give --more-memory."
+
 
 @dataclass(frozen=True)
 class TableOptions:
@@ -20,11 +22,14 @@ class TableOptions:
     encoding: str | None = None
     date_format: str | None = None
     as_of: date | None = None
+    more_memory: bool = False
+    """Whether to lift the limits that keep a large workbook, Parquet file or log in little memory."""
 
     @classmethod
     def from_arguments(cls, given: Namespace) -> Self:
         columns, values = _pairs("--column", given.column), _pairs("--value", given.value)
-        return cls(columns, values, given.encoding, given.date_format, read_day(given.as_of) if given.as_of else None)
+        as_of = read_day(given.as_of) if given.as_of else None
+        return cls(columns, values, given.encoding, given.date_format, as_of, given.more_memory)
 
     def mapping(self, columns: Mapping[str, str]) -> str:
         """How the user maps these headings, for a message."""

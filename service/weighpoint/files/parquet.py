@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from weighpoint.errors import UnusableFile
+from weighpoint.files.options import MORE_MEMORY
+from weighpoint.files.parquet_pages import unpacked_bytes
 from weighpoint.files.table import BYTES_PER_CELL, ROWS_PER_CHUNK, Cells, Chunk, Table, as_text, bounded
 
 try:
@@ -15,6 +17,8 @@ except ModuleNotFoundError:
     raise UnusableFile('Parquet needs the parquet extra: pip install ".[parquet]"') from None
 
 ROWS_PER_READ = 16  # a file does not say how long its rows are, and one of 1 MiB may take a few bits there
+MAX_COLUMNS = 2000
+MAX_ROW_MIB, MAX_FOOTER_MIB, MAX_PAGE_MIB, MAX_PAGES_MIB = 0.5, 8, 24, 48
 ROW_GROUP_BYTES = 16 * 2**20
 MAX_ARRAYS = 50_000  # in a wide table's short chunks, the arrays outweigh their cells
 ARROW_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.bool_(), datetime.date: pa.date32()}
@@ -24,7 +28,7 @@ ARROW_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), bool: pa.
 def _faults_named() -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+    except (pa.ArrowException, OSError, ValueError, OverflowError, RecursionError) as error:
         # Its message may quote a cell.
         raise UnusableFile(f"The file is not Parquet that can be read ({type(error).__name__}).") from None
 
@@ -45,14 +49,18 @@ class ArrowCells:
         return cells
 
 
-def read_parquet(file: IO[bytes]) -> Table:
+def read_parquet(file: IO[bytes], more_memory: bool) -> Table:
     with _faults_named():
         # As nanoseconds, the INT96 timestamps of Spark and Hive would wrap round outside the years 1678 to 2261.
         parquet = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**12, coerce_int96_timestamp_unit="us")
         schema = parquet.schema_arrow
+        if not more_memory and (excess := _excess(file, parquet.metadata)):
+            raise UnusableFile(f"The file has {excess}. {MORE_MEMORY}")
 
     def size(batch: pa.RecordBatch) -> int:
-        return int(batch.get_total_buffer_size() + BYTES_PER_CELL * len(batch) * len(schema))
+        if (held := batch.get_total_buffer_size()) > ROWS_PER_READ * MAX_ROW_MIB * 2**20 and not more_memory:
+            raise UnusableFile(f"The file has rows of over {MAX_ROW_MIB} MiB. {MORE_MEMORY}")
+        return int(held + BYTES_PER_CELL * len(batch) * len(schema))
 
     def chunks() -> Iterator[Chunk]:
         line = 1
@@ -62,6 +70,20 @@ def read_parquet(file: IO[bytes]) -> Table:
                 yield Chunk(range(line, line := line + len(batch)), ArrowCells(batch))
 
     return Table(schema.names, chunks, parquet.metadata.num_rows, schema=schema)
+
+
+def _excess(file: IO[bytes], metadata: pq.FileMetaData) -> str | None:
+    """Reading takes memory for the footer, for each column, and for a page of each."""
+    if metadata.num_columns > MAX_COLUMNS:
+        return f"over {MAX_COLUMNS:,} columns"
+    if metadata.serialized_size > MAX_FOOTER_MIB * 2**20:
+        return f"a footer of over {MAX_FOOTER_MIB} MiB"
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        if group.total_byte_size > MAX_PAGE_MIB * 2**20:
+            pages = [unpacked_bytes(file, group.column(at)) / 2**20 for at in range(group.num_columns)]
+            if max(pages) > MAX_PAGE_MIB or sum(pages) > MAX_PAGES_MIB:
+                return f"pages that unpack to over {MAX_PAGE_MIB} MiB in one column, or {MAX_PAGES_MIB} MiB in all"
+    return None
 
 
 def output_schema(names: list[str], theirs: pa.Schema | None, kept: Sequence[int], ours: Sequence[type]) -> pa.Schema:

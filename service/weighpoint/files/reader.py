@@ -37,7 +37,7 @@ def open_table(path: Path, wanted: Wanted) -> Iterator[Table]:
         if signature.startswith(PARQUET):
             from weighpoint.files.parquet import read_parquet
 
-            yield read_parquet(file)
+            yield read_parquet(file, wanted.options.more_memory)
         elif signature.startswith(WORKBOOKS):
             from weighpoint.files.workbook import read_workbook
 

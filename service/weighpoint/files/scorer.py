@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from weighpoint.errors import FieldError, InvalidAnswers, WeighpointError, field_error
 from weighpoint.files.columns import with_its_cause
 from weighpoint.files.description import Description, describe
-from weighpoint.files.logs import Log, Person, refuse_several_people
+from weighpoint.files.logs import Log, Person, check_size, refuse_several_people
 from weighpoint.files.options import TableOptions
 from weighpoint.files.results import ResultColumns
 from weighpoint.files.table import Cells, Chunk, Table, bounded
@@ -38,8 +38,10 @@ def wanted_for(selection: Selection, options: TableOptions, id_column: str | Non
 def scorer_for(selection: Selection, table: Table, wanted: Wanted) -> "Scorer":
     """Raises `UnusableFile` if no model could take any row of the table."""
     description = describe(table, wanted)
-    if description.is_log and not wanted.others:
-        refuse_several_people(table, description)
+    if description.is_log:
+        check_size(wanted.options, table.lines)
+        if not wanted.others:
+            refuse_several_people(table, description)
     return scorer_of(selection, description)
 
 
@@ -102,7 +104,7 @@ class LogScorer(Scorer):
 
     def batches(self, chunks: Iterable[Chunk]) -> Iterator[list[Person]]:
         log = Log(self.description, chunks, next(iter(self.description.wanted.others), None))
-        return bounded(log, lambda person: BYTES_PER_ENTRY * len(person.lines))
+        return bounded(log, lambda person: BYTES_PER_ENTRY * (len(person.lines) + len(person.bad_rows)))
 
     def score(self, people: list[Person]) -> Scored:
         results = self.selection.run([person.answers for person in people])

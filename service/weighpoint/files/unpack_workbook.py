@@ -6,7 +6,6 @@ ours. Each sheet comes out as its name, and then `[line, cells]` for each row th
 """
 
 import datetime
-import io
 import json
 import sys
 from collections.abc import Iterator
@@ -41,7 +40,8 @@ def unpack(limit: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (limit if allowed < 0 else min(limit, allowed), most))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the answers
     encode = json.JSONEncoder(default=as_shown).encode
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    sys.stdin.buffer.seek(0)
+    book = CalamineWorkbook.from_filelike(sys.stdin.buffer)
     for name in book.sheet_names:
         print(encode(name), flush=True)
         rows: Iterator[list[Any]] = book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(

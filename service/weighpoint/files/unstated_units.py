@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from weighpoint.errors import UnusableFile
 from weighpoint.files.columns import Amounts, Column
@@ -19,6 +19,10 @@ from weighpoint.tasks import levels
 ROWS_LOOKED_AT = 1000
 FEWEST_ROWS = 5
 """Of fewer people, most may well have obesity of type III."""
+TYPE_THREE_FROM, SUPER_OBESITY_FROM = levels.CUT_OFFS[-1], 50
+"""Read as kilograms, the pounds of almost anybody give the first BMI. Few of any clinic reach the second."""
+USUAL_METRES = 1.75
+"""For a log, which need not have heights."""
 INCHES = (36, 90)
 """Heights that are possible in inches, and in neither metres nor centimetres."""
 _IMPERIAL = re.compile(r"imperial|lbs?|pounds?|st|stones?|oz|ounces?")
@@ -37,19 +41,37 @@ def check_units(table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> 
             f"The heights look like inches{', and the weights like pounds' * bool(weights)}. If they are, give "
             f"{wanted.options.mapping(fix)}. If heights and weights are swapped, correct the headings."
         )
-    is_heavy = height and weight and weight.is_bare and _mostly_type_three(table, wanted, columns)
-    # A workbook can show `203 lb` for a cell that holds a bare 203.
-    is_telling = is_heavy and (table.is_workbook or len([*_top(table, weight)]) >= FEWEST_ROWS)
     for name, column in weights.items():
-        reason = _imperial_elsewhere(table, wanted, amounts, name)
-        if not reason and column is weight and is_telling:
-            reason = "as kilograms, most of these people would have obesity of type III"
-        if reason:
-            fixes = (wanted.options.mapping({column.heading: f"{wanted.measures[name]} ({u})"}) for u in ("lb", "kg"))
-            raise UnusableFile(f"The heading {column.heading} states no unit, and {reason}. Give {' or '.join(fixes)}.")
-    if weight and weight.is_bare and (is_heavy or not height):
-        return [f"The heading {weight.heading} states no unit, so its bare numbers were read as kilograms."]
-    return []
+        if reason := _imperial_elsewhere(table, wanted, amounts, name):
+            raise _asking_the_unit(wanted, column, f"states no unit, and {reason}")
+    return _check_for_pounds(table, wanted, columns, weight) if weight else []
+
+
+def _check_for_pounds(table: Table, wanted: Wanted, columns: Mapping[str, Column], weight: Amounts) -> list[str]:
+    """A workbook can show `203 lb` for a cell that holds a bare 203, whatever its heading says."""
+    is_mapped = wanted.is_mapped(weight.heading)
+    if not weight.is_bare:
+        is_in_doubt = table.is_workbook and weight.unit is KILOGRAM and not is_mapped
+        if is_in_doubt and _most_reach(SUPER_OBESITY_FROM, table, wanted, columns):
+            reason = f"says kilograms, but most of these people would then have a BMI of {SUPER_OBESITY_FROM} or more"
+            raise UnusableFile(
+                f"The heading {weight.heading} {reason}. If the cells show pounds, correct the heading. "
+                f"Otherwise give {wanted.options.mapping({weight.heading: 'weight (kg)'})}."
+            )
+        return []
+    is_heavy = _most_reach(TYPE_THREE_FROM, table, wanted, columns)
+    has_our_name = is_mapped or plain(weight.heading) == plain(weight.question.name)
+    if is_heavy and (table.is_workbook or not has_our_name or len([*_top(table, weight)]) >= FEWEST_ROWS):
+        reason = "states no unit, and as kilograms, most of these people would have obesity of type III"
+        raise _asking_the_unit(wanted, weight, reason)
+    note = f"The heading {weight.heading} states no unit, so its bare numbers were read as kilograms."
+    return [note] if is_heavy or wanted.question_called("height") not in columns else []
+
+
+def _asking_the_unit(wanted: Wanted, weight: Amounts, reason: str) -> UnusableFile:
+    measure = wanted.measures[weight.question.name]
+    fixes = (wanted.options.mapping({weight.heading: f"{measure} ({unit})"}) for unit in ("lb", "kg"))
+    return UnusableFile(f"The heading {weight.heading} {reason}. Give {' or '.join(fixes)}.")
 
 
 def _top(table: Table, *columns: Column | None) -> Iterator[tuple[Any, ...]]:
@@ -58,18 +80,19 @@ def _top(table: Table, *columns: Column | None) -> Iterator[tuple[Any, ...]]:
     return islice((row for cells in chunks for row in zip(*cells, strict=True)), ROWS_LOOKED_AT)
 
 
-def _mostly_type_three(table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> bool:
-    """Read as kilograms, the pounds of almost anybody give that level. Rows that would fail anyway have no say."""
+def _most_reach(least_bmi: float, table: Table, wanted: Wanted, columns: Mapping[str, Column]) -> bool:
+    """Rows that would fail anyway have no say."""
     names = [wanted.question_called(name) or "" for name in ("sex", "age", "height", "weight")]
     questions = list(map(wanted.questions.get, names))
+    is_bare = cast(Amounts, columns[names[3]]).is_bare  # where a `Measurement` had a unit in its cell
     verdicts = []
     for row in _top(table, *map(columns.get, names)):
         with suppress(ValueError):
             sex, age, height, weight = map(_answer, questions, row)
-            if height and type(weight) is float:  # and so not a `Measurement`, which had a unit of its own
-                metres = wanted.units[names[2]].convert(height, METRE)
+            metres = wanted.units[names[2]].convert(height, METRE) if height else wanted.entries and USUAL_METRES
+            if metres and weight and (type(weight) is float or not is_bare):
                 bmi = levels.band_bmi(sex, age, metres, weight) if sex and age else levels.bmi(metres, weight)
-                verdicts.append(levels.level_of(bmi) == "Obesity_Type_III")
+                verdicts.append(bmi >= least_bmi)
     return sum(verdicts) > len(verdicts) / 2
 
 

@@ -18,9 +18,9 @@ from weighpoint.files import unpack_workbook
 from weighpoint.files.table import HEADER_WITHIN, Chunk, Row, Table, as_text, bounded, chunks_of
 from weighpoint.files.wanted import Wanted
 
-MAX_BYTES = 100 * 2**20  # a sheet is held in memory whole
-BASE_MEMORY = 300 * 2**20
-MEMORY_PER_BYTE = 100
+MAX_BYTES = 100 * 2**20
+MAX_MEMORY = 300 * 2**20  # a sheet is held whole, while our own process waits beside it
+MORE_MEMORY_PER_BYTE = 100
 TOO_LARGE = re.compile("memory allocation of|MemoryError|cells requested")
 """In the words of Rust, Python and calamine."""
 
@@ -32,7 +32,7 @@ def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Table]:
         def head(name: str) -> list[Row]:
             return next(bounded(_rows(unpacked, sheets[name]), itemgetter(3), HEADER_WITHIN), [])
 
-        sheets = _unpack(file, unpacked)
+        sheets = _unpack(file, unpacked, wanted.options.more_memory)
         # For each sheet, how few columns a row near its top lacks, and that row's place.
         headers = {
             name: min((len(wanted.missing(row[1])), place) for place, row in enumerate(rows))
@@ -53,13 +53,13 @@ def read_workbook(file: IO[bytes], wanted: Wanted) -> Iterator[Table]:
         yield Table(header, chunks, sum(1 for _ in unpacked), above, is_workbook=True)
 
 
-def _unpack(file: IO[bytes], unpacked: IO[bytes]) -> dict[str, int]:
+def _unpack(file: IO[bytes], unpacked: IO[bytes], more_memory: bool) -> dict[str, int]:
     """Where the rows of each sheet start in `unpacked`."""
     if (size := file.seek(0, io.SEEK_END)) > MAX_BYTES:
         raise UnusableFile(f"The workbook is over {MAX_BYTES // 2**20} MiB. Save the sheet as CSV.")
-    file.seek(0)
-    command = [sys.executable, "-P", unpack_workbook.__file__, str(BASE_MEMORY + MEMORY_PER_BYTE * size)]
-    finished = subprocess.run(command, input=file.read(), stdout=unpacked, stderr=subprocess.PIPE)
+    memory = MAX_MEMORY + (MORE_MEMORY_PER_BYTE * size if more_memory else 0)
+    command = [sys.executable, "-P", unpack_workbook.__file__, str(memory)]
+    finished = subprocess.run(command, stdin=file, stdout=unpacked, stderr=subprocess.PIPE)
     unpacked.seek(0)
     sheets = {from_json(line): unpacked.tell() for line in unpacked if line.startswith(b'"')}
     said = finished.stderr.decode(errors="replace").strip()
@@ -70,6 +70,7 @@ def _unpack(file: IO[bytes], unpacked: IO[bytes]) -> dict[str, int]:
         raise UnusableFile(
             f"{f'The sheet {[*sheets][-1]}' if sheets else 'The workbook'} spans too many cells to be read. "
             "Look for a stray cell far from the table (Ctrl+End goes to it), or save the sheet as CSV."
+            + ("" if more_memory else " If the table is that large, --more-memory may read it.")
         )
     return sheets
 
