@@ -12,7 +12,6 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 from tests.training.own_data.simulated_log import DAYS, FIRST_DAY, HALF_YEAR, simulate
 from weighpoint import Predictor
 from weighpoint.tasks import TASKS
-from weighpoint.tasks.diet_progress import FEATURES
 from weighpoint_training.own_data.own_file import OwnFile
 from weighpoint_training.own_data.recipes import RECIPES
 
@@ -46,7 +45,7 @@ def test_the_label_comes_from_the_log(tmp_path):
     dataset = read(pd.concat(people), tmp_path)
     assert dataset.labels[dataset.weeks == 4].tolist() == [1, 0, 0, 0, 0, 1]
     said = " ".join(dataset.notes)
-    assert all(each in said for each in ("1 had left", "2 people who started less than 26", "refused. age: "))
+    assert all(each in said for each in ("1 had left", "2 of the people, who started less than 26", "refused. age: "))
 
 
 def test_an_example_holds_only_what_was_known_in_its_week(tmp_path):
@@ -58,13 +57,18 @@ def test_an_example_holds_only_what_was_known_in_its_week(tmp_path):
     assert not np.array_equal(first.features[first.weeks == 12], second.features[second.weeks == 12])
 
 
-def test_an_example_is_what_the_service_would_see(tmp_path):
-    log = weekly("one", np.linspace(100, 92, 27).round(1)).drop([7, 8])
-    dataset = read(log, tmp_path)
-    for row in dataset.features:
-        days = round(7 * (row[FEATURES.index("weeks")] + row[FEATURES.index("weeks_silent")]))
-        answers = {"weigh_ins": log.drop(columns="user").to_dict("records"), "as_of": START + timedelta(days)}
-        assert TASKS[PROGRESS].encode([TASKS[PROGRESS].form.read(answers)])[0] == pytest.approx(row)
+@pytest.mark.parametrize("missed", [[7, 8], range(5, 27)])
+def test_an_example_is_what_the_service_would_see_in_its_week(tmp_path, missed):
+    log = weekly("one", np.linspace(100, 92, 27).round(1)).drop(missed)
+    dataset = read(pd.concat([log, weekly("joined late", [80], START + timedelta(weeks=26))]), tmp_path)
+    assert len(dataset) == 9
+    for week, row in zip(dataset.weeks.tolist(), dataset.features, strict=True):
+        days = (START + timedelta(weeks=week, days=day) for day in range(7))
+        weigh_ins = log.drop(columns="user").to_dict("records")
+        served = TASKS[PROGRESS].encode(
+            [TASKS[PROGRESS].form.read({"weigh_ins": weigh_ins, "as_of": day}) for day in days]
+        )
+        assert np.isclose(served, row).all(1).any()
 
 
 @pytest.mark.parametrize(

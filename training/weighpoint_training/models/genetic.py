@@ -57,6 +57,13 @@ class Selector:
         means: Matrix = np.bincount(self._person, np.concatenate(errors)) / self._visits
         return means.astype(np.float32)
 
+    def least_error(self) -> float:
+        """Of all the factors together, or of any one alone."""
+        count = len(self.factors)
+        return min(
+            float(self.errors(tuple(genes)).mean()) for genes in [[1] * count, *np.eye(count, dtype=int).tolist()]
+        )
+
     def evolve(self, beta: float, people: Matrix | slice = slice(None)) -> Subset:
         """By the validation MSE on these people."""
         genes, _ = evolve(lambda genes: self.errors(genes)[people].mean(), len(self.factors), beta)

@@ -2,7 +2,7 @@
 chooses is chosen again inside each fold."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from sklearn.impute import SimpleImputer
@@ -83,7 +83,7 @@ class Training:
     def anga(self) -> Fitted:
         # With factors hidden, a strong penalty can flatten a network, and then every set of factors scores alike.
         selectors = [Selector(network, self.columns, self.rows) for network in _networks().values()]
-        selection = min(selectors, key=lambda each: each.errors((1,) * len(self.factors)).mean()).select()
+        selection = min(selectors, key=Selector.least_error).select()
         fitted = self._network(selection.factors)
         return Fitted(fitted.estimator, selection.factors, {**fitted.settings, "beta": selection.beta})
 
@@ -96,6 +96,9 @@ class Training:
         stayed = follow_ups[follow_ups.stayed].at_most(MOST_FOR_A_PROJECTION)
         free = [each.name for each in fields(LogProjection)]
         projection = LogProjection().fit(stayed.features, stayed.lost, free, person_weights(stayed.groups))
+        # Those who came back are no guide to how much a silence hides, so it widens the interval at least as usual.
+        usual = LogProjection.silence * LogProjection.wander / projection.wander
+        projection = replace(projection, silence=max(projection.silence, usual))
         settings = {name: round(value, 4) for name, value in asdict(projection).items()}
         return Fitted(WithAttrition(projection, follow_ups.attrition(projection.predict_proba)), self.factors, settings)
 

@@ -3,10 +3,11 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from tqdm import tqdm
 
 from weighpoint.errors import InvalidAnswers, UnusableFile, WeighpointError
 from weighpoint.files.description import describe
-from weighpoint.files.logs import Log, Person
+from weighpoint.files.logs import Log
 from weighpoint.files.reader import open_table
 from weighpoint.files.wanted import Wanted
 from weighpoint.forms.extras import Extra
@@ -52,49 +53,47 @@ class _Example(NamedTuple):
     features: tuple[float, ...]
 
 
-@dataclass(frozen=True)
 class _Dieter:
-    dates: list[date]
-    kilograms: list[float]
-    started: date | None
-    """As the log states it, if it does."""
-    whole: Course
-    """With hindsight, which only the outcome may use."""
+    """Raises `InvalidAnswers` or `ValueError` if the service would refuse their body, or their whole log."""
 
-    def lost_by(self, day: date) -> float:
-        """By the nearest weigh-in that can be theirs. NaN if they had left."""
-        near = {at for at, each in enumerate(self.dates) if day - BEFORE <= each <= day + AFTER} - {
-            *self.whole.left_out
-        }
-        if not near:
-            return math.nan
-        nearest = min(near, key=lambda at: (abs(self.dates[at] - day), self.dates[at], self.kilograms[at]))
-        return 100 * (1 - self.kilograms[nearest] / self.whole.starting_kg)
+    def __init__(self, task: Task[Any], answers: Mapping[str, Any]) -> None:
+        if not (weigh_ins := answers["weigh_ins"]):
+            raise ValueError("Has no weigh-in that can be used.")
+        self._dates, self._kilograms = [each["date"] for each in weigh_ins], [each["weight_kg"] for each in weigh_ins]
+        metres = answers.get("height_cm") and answers["height_cm"] / 100
+        self._course = partial(Course.of, self._dates, self._kilograms, answers.get("started"), metres=metres)
+        self.whole = self._course()
+        """With hindsight, which only the outcome may use."""
+        first = {"date": self.whole.started, "weight_kg": self.whole.starting_kg}
+        self.body = task.form.read({"weigh_ins": [first], **{name: answers.get(name) for name in BODY}})
 
     def examples(self, person: int, log_ends: date) -> Iterator[_Example]:
         start = self.whole.started
         days = {horizon: day for horizon in HORIZONS if (day := start + timedelta(weeks=horizon)) <= log_ends}
-        lost = {horizon: self.lost_by(day) for horizon, day in days.items()}
+        lost = {horizon: self._lost_by(day) for horizon, day in days.items()}
         for week, course in self._courses(max(days)):
             known = tuple(getattr(course, name) for name in FEATURES[:-1])
             for horizon in (each for each in days if each > week):
-                yield _Example(
-                    person, week, horizon, lost[horizon], (*known, (days[horizon] - course.last_day).days / 7)
-                )
+                weeks_ahead = (days[horizon] - course.last_day).days / 7
+                yield _Example(person, week, horizon, lost[horizon], (*known, weeks_ahead))
+
+    def _lost_by(self, day: date) -> float:
+        """By the nearest weigh-in that can be theirs. NaN if they had left."""
+        earliest, latest = day - BEFORE, day + AFTER
+        near = [
+            (abs(each - day), each, kg)
+            for place, (each, kg) in enumerate(zip(self._dates, self._kilograms, strict=True))
+            if earliest <= each <= latest and place not in self.whole.left_out
+        ]
+        return 100 * (1 - min(near)[-1] / self.whole.starting_kg) if near else math.nan
 
     def _courses(self, until: int) -> Iterator[tuple[int, Course]]:
         """As the service would have seen them. A week in which it would have refused their weigh-ins has none."""
         # A request can come on any day, which must not be that of a weekly weigh-in every time.
-        weekdays, last = random.Random(f"{self.whole.started} {self.whole.starting_kg}"), max(self.dates)
-        course = None
+        weekdays = random.Random(f"{self.whole.started} {self.whole.starting_kg}")
         for week in (each for each in WEEKS if each < until):
-            as_of = self.whole.started + timedelta(weeks=week, days=weekdays.randrange(7))
             with suppress(ValueError):
-                if course and course.as_of >= last:  # nothing is new but the silence
-                    course = replace(course, as_of=as_of)
-                else:
-                    course = Course.of(self.dates, self.kilograms, self.started, as_of)
-                yield week, course
+                yield week, self._course(self.whole.started + timedelta(weeks=week, days=weekdays.randrange(7)))
 
 
 def read_log(
@@ -109,8 +108,7 @@ def read_log(
         problems |= {line: str(InvalidAnswers([error])) for line, error in person.bad_rows}
         rows += len(person.lines)
         try:
-            body = task.form.read({**task.baseline, **{name: person.answers.get(name) for name in BODY}})
-            dieter = _dieter(person)
+            dieter = _Dieter(task, person.answers)
         except (InvalidAnswers, ValueError) as refusal:
             left_out[f"would be refused. {refusal}"] += 1
             continue
@@ -118,10 +116,10 @@ def read_log(
             left_out[TOO_LATELY] += 1
             continue
         examples += dieter.examples(len(bodies), log_ends)
-        bodies.append((str(body.sex), body.age))
+        bodies.append((str(dieter.body.sex), dieter.body.age))
         wrong += len(dieter.whole.left_out)
 
-    notes += [f"Left out: {count:,} people who {why}" for why, count in left_out.most_common()]
+    notes += [f"Left out: {count:,} of the people, who {why}" for why, count in left_out.most_common()]
     notes += replace(file, skip_bad_rows=file.skip_bad_rows or len(problems) <= TOLERATED * rows).skip(problems)
     if not examples:
         raise UnusableFile(f"{file.path} has nobody to learn from. {' '.join(notes)}")
@@ -167,15 +165,6 @@ def _read_table(task: Task[Any], file: OwnFile) -> tuple[Log, date, list[str]]:
             raise UnusableFile(f"{file.path} must have a row for each weigh-in, with its date and its weight.")
         log = Log(description, table.chunks(), file.id_column)
         return log, log.as_of or date.min, [*table.notes, *description.notes]
-
-
-def _dieter(person: Person) -> _Dieter:
-    """Raises `ValueError` if their weigh-ins give no course."""
-    weigh_ins, started = person.answers["weigh_ins"], person.answers.get("started")
-    dates, kilograms = [each["date"] for each in weigh_ins], [each["weight_kg"] for each in weigh_ins]
-    if not dates:
-        raise ValueError("Has no weigh-in that can be used.")
-    return _Dieter(dates, kilograms, started, Course.of(dates, kilograms, started))
 
 
 def _limits(longest: int) -> Iterator[str]:
