@@ -3,7 +3,7 @@ name: weighpoint
 services:
   weighpoint:
     build: .
-    image: weighpoint:0.2.1
+    image: weighpoint:0.3.0
     # Open only because the port is on loopback. Keys, once set, always win over --no-auth.
     command: [serve, --no-auth]
     ports: ["127.0.0.1:8000:8000"]

@@ -27,7 +27,7 @@ spec:
             matchLabels: { app: weighpoint }
       containers:
         - name: weighpoint
-          image: weighpoint:0.2.1 # push it to your registry, and name it here
+          image: weighpoint:0.3.0 # push it to your registry, and name it here
           ports: [{ name: http, containerPort: 8000 }]
           env:
             - { name: WEIGHPOINT_API_KEYS_FILE, value: /run/keys/api-keys }

@@ -23,4 +23,4 @@ __all__ = [
     "Reply",
     "WeighpointError",
 ]
-__version__ = "0.2.1"
+__version__ = "0.3.0"
