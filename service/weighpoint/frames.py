@@ -103,7 +103,10 @@ def score_frame(selection: Selection, native: Frame, options: FrameOptions, id_c
         raise UnusableFile(f"The frame has several columns named {repeated}. Rename or drop all but one.") from None
     if not isinstance(frame, nw.DataFrame):
         raise WeighpointError("Give a pandas or Polars data frame or an Arrow table. Collect a lazy frame first.")
-    scorer = scorer_for(selection, table := as_table(frame), wanted_for(selection, options, id_column))
+    wanted = wanted_for(selection, options, id_column)
+    if wanted.entries and wanted.entries.name not in frame.columns:
+        frame = _with_its_index(frame)
+    scorer = scorer_for(selection, table := as_table(frame), wanted)
     firsts, added = score_table(scorer, table)
     if isinstance(scorer, LogScorer):  # without an id, any one column keeps the number of rows until ours are added
         frame = nw.maybe_reset_index(frame[np.array(firsts, int), list(scorer.kept) or [0]])
@@ -113,6 +116,13 @@ def score_frame(selection: Selection, native: Frame, options: FrameOptions, id_c
     frame = frame.with_columns(**ours)
     scored: Frame = (frame if scorer.kept else frame.select(*ours)).to_native()
     return scored
+
+
+def _with_its_index(log: nw.DataFrame[Any]) -> nw.DataFrame[Any]:
+    """In pandas, a log's people or dates are often its index."""
+    index = nw.maybe_get_index(log)
+    levels = [] if index is None else [name for name in index.names if name and name not in log.columns]
+    return nw.from_native(log.to_native().reset_index(levels), eager_only=True) if levels else log
 
 
 def _series(frame: nw.DataFrame[Any], values: list[Any], kind: type) -> nw.Series[Any]:

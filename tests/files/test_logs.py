@@ -154,3 +154,18 @@ def test_a_persons_rows_may_lie_far_apart(score, chance):
     first, *bad, last = score(as_csv([*LOG[:3], *others, *LOG[3:]]), PROGRESS, id="user_id")
     assert chances([first, last]) == pytest.approx({name: chance(name) for name in WEIGH_INS}, abs=2e-6)
     assert [int(row["bad_rows"]) for row in bad] == list(range(5, 605))
+
+
+@pytest.mark.parametrize("heading", ["customer_id", "accountId", "uid", "First name", "User email"])
+def test_other_names_for_a_person_are_noticed(score, heading):
+    with pytest.raises(WeighpointError, match="several people"):
+        score(as_csv(LOG).replace("user_id", heading), PROGRESS)
+
+
+@pytest.mark.parametrize("index", ["user_id", ["user_id", "date"]])
+def test_people_in_a_pandas_index_are_not_taken_for_one(predictor, index):
+    log = pd.DataFrame(LOG)
+    with pytest.raises(WeighpointError, match="several people"):
+        predictor.predict_frame(PROGRESS, log.set_index(index))
+    people = predictor.predict_frame(PROGRESS, log.set_index(index), id="user_id")
+    assert people.equals(predictor.predict_frame(PROGRESS, log, id="user_id"))

@@ -16,8 +16,9 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _UNITS = re.compile(r"(?:^|_|(?<=eight))(?:units?|uom)(?:_?of_?measure(?:ment)?|_of)?(?:_|$)")
 _WHO = "patient|person|user|client|member|subject|participant|record|chart"
 _PERSON = re.compile(
-    rf"({_WHO}|pat|pt|study|medicalrecord|nhs)(id|uuid|mrn|no|nr|num|number|code|identifier)|hospital(no|number)"
-    rf"|({_WHO})(name)?|(id|uuid|mrn)(no|number)?|(full)?name|email(address)?"
+    rf"({_WHO}|pat|pt|study|medicalrecord|nhs|customer|account|profile|dieter|employee)"
+    r"(id|uu?id|mrn|no|nr|num|number|code|identifier|key|hash|email)|hospital(no|number)"
+    rf"|({_WHO})(name)?|(id|uu?id|mrn)(no|number)?|(full|first|last|sur)?name|email(address)?"
 )
 
 
