@@ -22,7 +22,6 @@ MAX_COLUMNS = 16_384  # as many as Excel has
 @dataclass(frozen=True)
 class Description:
     wanted: Wanted
-    width: int
     columns: Mapping[str, Column]
     """By our name."""
     notes: list[str]
@@ -69,7 +68,7 @@ def describe(table: Table, wanted: Wanted) -> Description:
     if missing := wanted.missing(table.header):
         raise wanted.lacking(missing)
     columns = _Header(table, wanted).columns()
-    return Description(wanted, len(table.header), columns, [*table.notes, *check_units(table, wanted, columns)])
+    return Description(wanted, columns, [*table.notes, *check_units(table, wanted, columns)])
 
 
 class _Header:

@@ -32,8 +32,6 @@ class Person(NamedTuple):
     first_line: int
     answers: dict[str, Any]
     """For `Form.read`. The list is empty if none of their rows can be used."""
-    others: dict[str, Any]
-    """Their cells in the other columns that were wanted, such as a label."""
     lines: list[int]
     """Of the entries in their list."""
     bad_rows: list[tuple[int, FieldError]]
@@ -102,10 +100,11 @@ class _Latest:
 
 
 class Log:
-    """Holds every entry, which is a date and numbers. `id_name` is among the description's other columns."""
+    """Holds every entry, which is a date and numbers. The description's one other column, if any, names the person."""
 
-    def __init__(self, description: Description, chunks: Iterable[Chunk], id_name: str | None) -> None:
-        self._columns, self._wanted, self._id_name = description.columns, description.wanted, id_name
+    def __init__(self, description: Description, chunks: Iterable[Chunk]) -> None:
+        self._columns, self._wanted = description.columns, description.wanted
+        self._id_name = next(iter(self._wanted.others), None)
         assert self._wanted.entries
         self._list, self._dated = self._wanted.entries, self._wanted.measured
         self._numbers: dict[str, int] = {}
@@ -116,7 +115,8 @@ class Log:
         """Lines, days as ordinals, and then the amounts."""
         self._bad_rows = _Rows(array("I"), [])
         self._days: set[int] = set()
-        self._latest = {name: _Latest() for name in self._columns if name not in (*self._list.entry.questions, id_name)}
+        of_each_row = (*self._list.entry.questions, self._id_name)
+        self._latest = {name: _Latest() for name in self._columns if name not in of_each_row}
         self._shared_errors: dict[tuple[str, str], FieldError] = {}
         rows = 0
         for chunk in chunks:
@@ -179,11 +179,10 @@ class Log:
             answers.setdefault("as_of", self.as_of)
         if extra := {name: own[name] for name in wanted.extras if name in own}:
             answers["extra"] = extra
-        others = {name: own.get(name) for name in wanted.others if name != self._id_name}
         lines, days, *amounts = self._entries.of(number, wanted.options)
         bad_rows = list(zip(*self._bad_rows.of(number, wanted.options), strict=True))
         first_line = min(lines[:1] + [line for line, _ in bad_rows[:1]])
-        person = Person(self._ids[number], first_line, answers, others, [], bad_rows)
+        person = Person(self._ids[number], first_line, answers, [], bad_rows)
         is_nameless = self._id_name and plain(as_text(person.id)) in UNANSWERED
         entries = answers[self._list.name] = []
         names, as_of = (self._dated, *self._amounts), self.as_of or date.max

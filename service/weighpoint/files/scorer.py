@@ -38,17 +38,12 @@ def wanted_for(selection: Selection, options: TableOptions, id_column: str | Non
 def scorer_for(selection: Selection, table: Table, wanted: Wanted) -> "Scorer":
     """Raises `UnusableFile` if no model could take any row of the table."""
     description = describe(table, wanted)
-    if description.is_log:
-        check_size(wanted.options, table.lines)
-        if not wanted.others:
-            refuse_several_people(table, description)
-    return scorer_of(selection, description)
-
-
-def scorer_of(selection: Selection, description: Description) -> "Scorer":
     if not description.is_log:
-        return Scorer(selection, description, range(description.width))
-    return LogScorer(selection, description, [description.columns[name].position for name in description.wanted.others])
+        return Scorer(selection, description, range(len(table.header)))
+    check_size(wanted.options, table.lines)
+    if not wanted.others:
+        refuse_several_people(table, description)
+    return LogScorer(selection, description, [description.columns[name].position for name in wanted.others])
 
 
 class Scorer:
@@ -103,7 +98,7 @@ class LogScorer(Scorer):
         return self._results.types | dict.fromkeys([*left_out, "bad_rows", "bad_rows_detail"], str)
 
     def batches(self, chunks: Iterable[Chunk]) -> Iterator[list[Person]]:
-        log = Log(self.description, chunks, next(iter(self.description.wanted.others), None))
+        log = Log(self.description, chunks)
         return bounded(log, lambda person: BYTES_PER_ENTRY * (len(person.lines) + len(person.bad_rows)))
 
     def score(self, people: list[Person]) -> Scored:

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from weighpoint.errors import FieldError, UnusableFile
-from weighpoint.files.description import Description
 from weighpoint.files.options import TableOptions
 from weighpoint.files.output import protect_input
 from weighpoint.files.reader import open_table
-from weighpoint.files.scorer import Scorer, scorer_for, scorer_of, wanted_for
+from weighpoint.files.scorer import Scorer, scorer_for, wanted_for
 from weighpoint.files.table import Chunk, Table
 from weighpoint.files.tally import Tally
 from weighpoint.files.workers import map_in_order
@@ -35,7 +34,8 @@ def score_file(
         tally = Tally(scorer.description, scorer.absent)
         with open_writer(output, table, scorer.kept, scorer.types) as writer:
             batches = scorer.batches(_with_progress(table))
-            prepare = partial(_prepare, load, scorer.description, writer.encode)
+            remake = partial(type(scorer), description=scorer.description, kept=scorer.kept)
+            prepare = partial(_prepare, load, remake, writer.encode)
             score = partial(_score, scorer, writer.encode)
             for done in map(score, batches) if workers == 1 else map_in_order(prepare, batches, workers):
                 writer.write(done.encoded)
@@ -52,8 +52,8 @@ class _Done(NamedTuple):
     errors: list[tuple[int, FieldError]]
 
 
-def _prepare(load: Callable[[], Selection], description: Description, encode: Encode) -> Callable[[Any], _Done]:
-    return partial(_score, scorer_of(load(), description), encode)
+def _prepare(load: Callable[[], Selection], remake: Callable[..., Scorer], encode: Encode) -> Callable[[Any], _Done]:
+    return partial(_score, remake(load()), encode)
 
 
 def _score(scorer: Scorer, encode: Encode, batch: Any) -> _Done:

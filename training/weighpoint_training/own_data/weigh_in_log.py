@@ -163,7 +163,7 @@ def _read_table(task: Task[Any], file: OwnFile) -> tuple[Log, date, list[str]]:
         description = describe(table, wanted)
         if not description.is_log:
             raise UnusableFile(f"{file.path} must have a row for each weigh-in, with its date and its weight.")
-        log = Log(description, table.chunks(), file.id_column)
+        log = Log(description, table.chunks())
         return log, log.as_of or date.min, [*table.notes, *description.notes]
 
 
