@@ -83,3 +83,12 @@ def test_a_heading_stays_text_in_the_report(train):
 def test_net_benefit_weighs_needless_offers_by_the_thresholds_odds():
     benefit = net_benefit(np.array([True, True, False, False]), np.array([0.9, 0.1, 0.2, 0.1]), np.ones(4))
     assert benefit[THRESHOLDS == 0.2] == pytest.approx((1 - 0.25) / 4)
+
+
+def test_a_model_that_is_advised_against_has_its_fault_named(train, predictor):
+    people = patients(600)
+    replies = predictor.predict_many(DIET, people.filter(TASKS[DIET].form.questions).to_dict("records"))
+    chances = np.array([reply.probabilities["adherent"] for reply in replies])
+    backwards = chances < np.quantile(chances, chances.mean())
+    said = train(f"evaluate {DIET} --model anga --out report", people.assign(adherent=backwards)).said
+    assert all(each in said for each in ("about right on average", "Do not show anyone", "too far apart"))

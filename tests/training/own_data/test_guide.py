@@ -15,7 +15,7 @@ FROM_A_LOG, EVALUATE, CALIBRATE, FIT, RESTORE = re.findall(r"```sh\nweighpoint-t
 
 def test_the_first_command_reads_a_log_with_the_headings_shown(train):
     Path("log.csv").write_text(re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1])
-    assert "2 of the people, who started less than 26 weeks" in train(FROM_A_LOG).said
+    assert "2 of the people, who started less than 30 weeks" in train(FROM_A_LOG).said
 
 
 @pytest.mark.usefixtures("public_data")

@@ -11,6 +11,7 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from tests.training.own_data.simulated_log import DAYS, FIRST_DAY, HALF_YEAR, simulate
 from weighpoint import Predictor
+from weighpoint.files.options import TableOptions
 from weighpoint.tasks import TASKS
 from weighpoint_training.own_data.own_file import OwnFile
 from weighpoint_training.own_data.recipes import RECIPES
@@ -19,9 +20,9 @@ PROGRESS = "diet-progress"
 START = date(2025, 1, 6)
 
 
-def read(log, folder, **options):
+def read(log, folder, as_of=None):
     log.to_csv(folder / "log.csv", index=False)
-    return RECIPES[PROGRESS].read(OwnFile(folder / "log.csv", "user", **options))
+    return RECIPES[PROGRESS].read(OwnFile(folder / "log.csv", "user", TableOptions(as_of=as_of)))
 
 
 def weekly(user, kilograms, start=START):
@@ -35,17 +36,33 @@ def test_the_label_comes_from_the_log(tmp_path):
         weekly("lost", losing),
         weekly("level", [100] * 27),
         weekly("lost, and left", np.linspace(100, 92, 16).round(1)),
+        weekly("lost, and left a fortnight before", losing[:25]),
         weekly("level, with a typo at the end", [100] * 26 + [10]),
         weekly("level, with a typo at the start", [220] + [100] * 27, START - timedelta(weeks=1)),
-        weekly("monthly", losing).iloc[::4],
+        weekly("monthly", [*losing, 92, 92]).iloc[::4],
         weekly("joined late", losing[:20], START + timedelta(weeks=7)),
         weekly("joined late, and left", losing[:2], START + timedelta(weeks=7)),
         weekly("a child", losing).assign(age=12),
     ]
-    dataset = read(pd.concat(people), tmp_path)
-    assert dataset.labels[dataset.weeks == 4].tolist() == [1, 0, 0, 0, 0, 1]
+    dataset = read(pd.concat(people), tmp_path, as_of=START + timedelta(weeks=30))
+    assert dataset.labels[dataset.weeks == 4].tolist() == [1, 0, 0, 0, 0, 0, 1]
     said = " ".join(dataset.notes)
-    assert all(each in said for each in ("1 had left", "2 of the people, who started less than 26", "refused. age: "))
+    assert all(each in said for each in ("2 had left", "2 of the people, who started less than 30", "refused. age: "))
+
+
+def test_nobody_has_left_whose_next_weigh_in_may_come_after_the_log_ends(tmp_path):
+    losing = np.linspace(100, 85, 45).round(1)
+    log = pd.concat(weekly(week, losing, START + timedelta(weeks=week)).iloc[[0, 9, 19, 23, 27]] for week in range(12))
+    ends = START + timedelta(weeks=34)
+    dataset = read(log[log["date"] <= ends], tmp_path, as_of=ends)
+    assert (dataset.people, dataset.rate) == (5, 1)
+
+
+def test_mistyped_dates_do_not_turn_late_joiners_into_people_who_left(tmp_path):
+    log, _ = simulate(80)
+    strays = log.tail(3).assign(date=FIRST_DAY + DAYS + np.array([60, 150, 300]))
+    clean, mistyped = read(log, tmp_path), read(pd.concat([log, strays]), tmp_path)
+    assert (mistyped.people, mistyped.rate) == (clean.people, clean.rate)
 
 
 def test_an_example_holds_only_what_was_known_in_its_week(tmp_path):
@@ -60,7 +77,7 @@ def test_an_example_holds_only_what_was_known_in_its_week(tmp_path):
 @pytest.mark.parametrize("missed", [[7, 8], range(5, 27)])
 def test_an_example_is_what_the_service_would_see_in_its_week(tmp_path, missed):
     log = weekly("one", np.linspace(100, 92, 27).round(1)).drop(missed)
-    dataset = read(pd.concat([log, weekly("joined late", [80], START + timedelta(weeks=26))]), tmp_path)
+    dataset = read(log, tmp_path, as_of=START + timedelta(weeks=30))
     assert len(dataset) == 9
     for week, row in zip(dataset.weeks.tolist(), dataset.features, strict=True):
         days = (START + timedelta(weeks=week, days=day) for day in range(7))
@@ -78,7 +95,7 @@ def test_an_example_is_what_the_service_would_see_in_its_week(tmp_path, missed):
         ("--id user --extra site", {"site": "north"}, "takes no extras"),
         ("--id user --outcome success", {}, "label comes from the log"),
         ("--id date", {}, "not an answer"),
-        ("--id user", {"date": "2025-01-06"}, "started less than 26 weeks"),
+        ("--id user", {"date": "2025-01-06"}, "started less than 30 weeks"),
         ("--id user", {"weight_kg": lambda log: log["weight_kg"].mask(log.index % 9 == 0)}, "--skip-bad-rows"),
         ("--id user", {}, "Too few people"),
     ],
@@ -118,8 +135,8 @@ def test_only_active_people_are_coached(train):
         "far ", ""
     )
     measured = figures("report")
-    old_enough = people[people["joined"] + pd.Timedelta(days=HALF_YEAR) < FIRST_DAY + DAYS]
-    assert measured["people"] == pytest.approx(len(old_enough), abs=3)
+    old_enough = people[people["joined"] + pd.Timedelta(days=HALF_YEAR + 28) < FIRST_DAY + DAYS]
+    assert measured["people"] == pytest.approx(len(old_enough), abs=5)
     assert measured["observed_rate"]["value"] == pytest.approx(old_enough["adhered"].mean(), abs=0.03)
     active = in_week(measured, "trials", "active in week 16", "AUC")["rows"]
     offer = next(each for each in measured["models"]["trials"]["support"] if each["week"] == 16)

@@ -94,11 +94,12 @@ def _ranking(comparison: Comparison, name: str) -> str:
     own, baseline = comparison.metrics[name], comparison.baseline
     area, gain = own["AUC"], own[f"AUC gain over {baseline}"]
     figures = "AUC {:.2f}, from {:.2f} to {:.2f}".format(area.value, *area.interval or ())
-    if not clearly_above(area, 0.5):
-        return f"ranks people {_compared(area, 0.5)} than chance ({figures})."
-    how = next(words for least, words in RANKING.items() if round(area.value, 2) >= least)
-    plain = comparison.metrics[baseline]["AUC"].value
-    sentence = f"ranks people {how} ({figures}), and {_compared(gain, 0)} than {baseline} ({plain:.2f})."
+    if clearly_above(area, 0.5):
+        how = next(words for least, words in RANKING.items() if round(area.value, 2) >= least)
+        plain = comparison.metrics[baseline]["AUC"].value
+        sentence = f"ranks people {how} ({figures}), and {_compared(gain, 0)} than {baseline} ({plain:.2f})."
+    else:
+        sentence = f"ranks people {_compared(area, 0.5)} than chance ({figures})."
     if _differs(own[SLOPE], 1):
         spread = "far apart" if own[SLOPE].value < 1 else "close together"
         sentence += f" Its chances are too {spread} (slope {own[SLOPE].value:.2f})."

@@ -33,16 +33,20 @@ WEEKS = (0, 1, 2, 4, 8, 12, 16, 20, 24, 30, 40)
 """Each person is looked at after this many whole weeks, on any day of the next."""
 HORIZONS = (13, USUAL_WEEKS, 39, LONGEST_WEEKS)
 """A model learns from all of these weeks that the log reaches, and is judged at the usual one."""
-BEFORE, AFTER = timedelta(weeks=2), timedelta(weeks=4)
+BEFORE, AFTER = timedelta(weeks=1), timedelta(weeks=4)
 """Someone with no weigh-in this near to a day has left. A monthly one always falls within it."""
+WAIT = timedelta(weeks=USUAL_WEEKS) + AFTER
+"""From a person's start until the log can show whether they had left."""
 TOLERATED = 0.01
 """The share of bad rows that a log may have without `--skip-bad-rows`. Many more would make people seem to leave."""
+STRAY = 0.01
+"""The share of weigh-ins that may be dated after a log's true end."""
 BODY = ("sex", "age", "height_cm", "pregnant")
 DEFINITION = (
     f"Weighing at least {ADHERENT_LOSS:.0%} less than at the start, on the day that is asked about. Someone who has "
     "stopped weighing in by then counts as not adherent."
 )
-TOO_LATELY = f"started less than {USUAL_WEEKS} weeks before the log ends, and so have no outcome yet."
+TOO_LATELY = f"started less than {WAIT.days // 7} weeks before the log ends, and so have no outcome yet."
 
 
 class _Example(NamedTuple):
@@ -69,7 +73,7 @@ class _Dieter:
 
     def examples(self, person: int, log_ends: date) -> Iterator[_Example]:
         start = self.whole.started
-        days = {horizon: day for horizon in HORIZONS if (day := start + timedelta(weeks=horizon)) <= log_ends}
+        days = {each: day for each in HORIZONS if (day := start + timedelta(weeks=each)) + AFTER <= log_ends}
         lost = {horizon: self._lost_by(day) for horizon, day in days.items()}
         for week, course in self._courses(max(days)):
             known = tuple(getattr(course, name) for name in FEATURES[:-1])
@@ -112,7 +116,7 @@ def read_log(
         except (InvalidAnswers, ValueError) as refusal:
             left_out[f"would be refused. {refusal}"] += 1
             continue
-        if dieter.whole.started + timedelta(weeks=USUAL_WEEKS) > log_ends:
+        if dieter.whole.started + WAIT > log_ends:
             left_out[TOO_LATELY] += 1
             continue
         examples += dieter.examples(len(bodies), log_ends)
@@ -127,8 +131,8 @@ def read_log(
     follow_ups, usual = FollowUps(features.astype(np.float32), lost, people), horizons == USUAL_WEEKS
     judged, (sexes, ages) = follow_ups[usual], zip(*bodies, strict=True)
     opening = [
-        f"{file.path.name} has {rows:,} weigh-ins, up to {log_ends}. Of its people by the column {file.id_column}, "
-        f"{len(bodies):,} have an outcome at week {USUAL_WEEKS}, and each counts once.",
+        f"{file.path.name} has {rows:,} weigh-ins, and is taken to end on {log_ends}. Of its people by the column "
+        f"{file.id_column}, {len(bodies):,} have an outcome at week {USUAL_WEEKS}, and each counts once.",
         f"Of those, {len(set(judged.groups[~judged.stayed])):,} had left: they have no weigh-in from {BEFORE.days} "
         f"days before it to {AFTER.days} after. In all, {wrong:,} weigh-ins were someone else's, or slips.",
     ]
@@ -164,7 +168,13 @@ def _read_table(task: Task[Any], file: OwnFile) -> tuple[Log, date, list[str]]:
         if not description.is_log:
             raise UnusableFile(f"{file.path} must have a row for each weigh-in, with its date and its weight.")
         log = Log(description, table.chunks())
-        return log, log.as_of or date.min, [*table.notes, *description.notes]
+        return log, file.options.as_of or _end_of(log), [*table.notes, *description.notes]
+
+
+def _end_of(log: Log) -> date:
+    """Not its very last date: one mistyped year would make everyone who joined lately seem to have left."""
+    days = np.fromiter((each["date"].toordinal() for person in log for each in person.answers["weigh_ins"]), int)
+    return date.fromordinal(int(np.quantile(days, 1 - STRAY, method="higher"))) if len(days) else date.min
 
 
 def _limits(longest: int) -> Iterator[str]:
