@@ -3,7 +3,8 @@
 import random
 from datetime import date, timedelta
 
-from weighpoint.forms.questions import Choice, Clock
+from weighpoint.forms.questions import Choice
+from weighpoint.forms.times import Clock
 from weighpoint.tasks import growth
 
 

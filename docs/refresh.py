@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from weighpoint import Predictor
-from weighpoint.forms.questions import Choice, Clock, Flag
+from weighpoint.forms.questions import Choice, Flag
+from weighpoint.forms.times import Clock
 from weighpoint.server import create_app
 from weighpoint.tasks import TASKS
 from weighpoint_training.report import markdown

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from tests.support import DIET, LEVEL, PATIENT, RISK
-from weighpoint.forms.questions import Choice, Clock
+from weighpoint.forms.questions import Choice
+from weighpoint.forms.times import Clock
 from weighpoint.tasks import TASKS
 from weighpoint_training.data import generated
 from weighpoint_training.data.sample import answers_of

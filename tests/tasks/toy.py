@@ -8,7 +8,8 @@ from pydantic import Field
 
 from weighpoint.forms.features import Feature, features_of
 from weighpoint.forms.form import Entries, Form
-from weighpoint.forms.questions import Choice, Day, Number
+from weighpoint.forms.questions import Choice, Number
+from weighpoint.forms.times import Day
 from weighpoint.tasks import TASKS
 from weighpoint.tasks.reply import Reply
 from weighpoint.tasks.task import Task

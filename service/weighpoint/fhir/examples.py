@@ -7,7 +7,8 @@ from weighpoint.fhir.datatypes import LOINC, UCUM, AnyResource
 from weighpoint.fhir.dates import DAY
 from weighpoint.fhir.questionnaire import URL, WITHIN
 from weighpoint.forms.form import Entries, Form
-from weighpoint.forms.questions import Clock, Day, Flag, Number, Question
+from weighpoint.forms.questions import Flag, Number, Question
+from weighpoint.forms.times import Clock, Day
 from weighpoint.forms.units import Unit
 from weighpoint.tasks.body import WEIGHT_LOINC
 from weighpoint.tasks.task import Task

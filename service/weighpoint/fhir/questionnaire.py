@@ -7,7 +7,8 @@ from typing_extensions import TypedDict
 
 from weighpoint.fhir.datatypes import LOINC, UCUM, Coding, Extension
 from weighpoint.forms.form import Entries
-from weighpoint.forms.questions import Choice, Clock, Day, Flag, Number, Question
+from weighpoint.forms.questions import Choice, Flag, Number, Question
+from weighpoint.forms.times import Clock, Day
 from weighpoint.forms.units import CENTIMETRE, INCH, KILOGRAM, METRE, POUND, Unit
 from weighpoint.models.selection import Selection
 

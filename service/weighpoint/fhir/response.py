@@ -26,7 +26,8 @@ from weighpoint.fhir.quantities import as_answer
 from weighpoint.fhir.questionnaire import CORE_EXTENSION, EXTRA, SKIP, WITHIN
 from weighpoint.forms.extras import Extensible
 from weighpoint.forms.form import MAX_NAME, Entries, Form
-from weighpoint.forms.questions import SKIPPED, Clock, Day, Question
+from weighpoint.forms.questions import Question
+from weighpoint.forms.times import SKIPPED, Clock, Day
 
 DATA_ABSENT = CORE_EXTENSION + "data-absent-reason"
 

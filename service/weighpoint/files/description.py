@@ -12,8 +12,9 @@ from weighpoint.files.headings import MIXED, spaced, unbracketed, units_column_f
 from weighpoint.files.table import Chunk, Table, as_text
 from weighpoint.files.unstated_units import check_units
 from weighpoint.files.wanted import BORN, Wanted, units_of
-from weighpoint.forms.questions import Clock, Day, Number
+from weighpoint.forms.questions import Number
 from weighpoint.forms.spelling import plain
+from weighpoint.forms.times import Clock, Day
 from weighpoint.forms.units import KILOGRAM, Unit
 
 MAX_COLUMNS = 16_384  # as many as Excel has

@@ -10,8 +10,9 @@ from weighpoint.errors import UnusableFile, WeighpointError
 from weighpoint.files.headings import bracketed, names_measure, spaced, stated_unit, unbracketed, units_column_for
 from weighpoint.files.options import TableOptions
 from weighpoint.forms.form import Entries, Form
-from weighpoint.forms.questions import Day, Number, Question
+from weighpoint.forms.questions import Number, Question
 from weighpoint.forms.spelling import plain
+from weighpoint.forms.times import Day
 from weighpoint.forms.units import Unit
 
 BORN, MEASURED = "date_of_birth", "date_of_measurement"

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 from weighpoint.forms.form import Form
-from weighpoint.forms.questions import SKIPPED, Choice, Clock, Number, Question
+from weighpoint.forms.questions import Choice, Number, Question
+from weighpoint.forms.times import SKIPPED, Clock
 
 Matrix = NDArray[Any]
 Columns = Iterable[Sequence[float | None]]

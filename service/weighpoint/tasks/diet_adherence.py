@@ -12,7 +12,8 @@ from weighpoint.errors import Caution
 from weighpoint.forms.extras import Extensible
 from weighpoint.forms.features import Feature, features_of
 from weighpoint.forms.form import broken_rule
-from weighpoint.forms.questions import SKIPPED, Choice, Clock, Flag, Number
+from weighpoint.forms.questions import Choice, Flag, Number
+from weighpoint.forms.times import SKIPPED, Clock
 from weighpoint.forms.units import YEAR
 from weighpoint.tasks import cautions, growth, levels
 from weighpoint.tasks.body import ASK_CENTIMETRES, Age, PossibleBody, Pregnant, ask_sex, ask_weight

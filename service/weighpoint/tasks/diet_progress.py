@@ -14,7 +14,8 @@ from weighpoint.card import Card
 from weighpoint.errors import Caution
 from weighpoint.forms.features import Feature
 from weighpoint.forms.form import Entries, Form, broken_rule
-from weighpoint.forms.questions import Day, Number
+from weighpoint.forms.questions import Number
+from weighpoint.forms.times import Day
 from weighpoint.forms.units import KILOGRAM, ImperialLength
 from weighpoint.tasks import cautions, levels
 from weighpoint.tasks.body import ASK_AGE, ASK_CENTIMETRES, Pregnant, ask_sex, ask_weight, has_its_unit
@@ -128,7 +129,7 @@ def _is_too_fast(course: Course) -> bool:
     return course.pace > TOO_FAST_PERCENT or -course.kg_per_week > TOO_FAST_KG
 
 
-class Projection(Result):
+class ProjectedWeight(Result):
     """Four people in five end between `low` and `high`."""
 
     low: float
@@ -146,7 +147,7 @@ class TrendPoint(Result):
     kg: float
 
 
-class ProjectedPoint(Projection):
+class ProjectedPoint(ProjectedWeight):
     date: datetime.date
 
 
@@ -161,7 +162,7 @@ class DietProgressReply(TwoLabelReply):
     lost_percent: float = Field(description="From the starting weight to `trend_kg`. A gain is negative.")
     kg_per_week: float | None = Field(description="The recent change: a loss is negative. Null after only one day.")
     days_since_weigh_in: int
-    projected_kg: Projection
+    projected_kg: ProjectedWeight
     goal: Goal | None = when_it_applies("With `goal_weight_kg`.")
     left_out: list[int] = Field(description="The places, from 0, of the weigh-ins that cannot be this person's.")
     cautions: Cautions

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from weighpoint.forms.features import Matrix
-from weighpoint.forms.questions import SKIPPED
+from weighpoint.forms.times import SKIPPED
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE
 from weighpoint_training.data.clinic import adjusted_counts, in_cells
 from weighpoint_training.data.sample import accepted

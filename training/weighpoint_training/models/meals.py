@@ -15,7 +15,7 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from weighpoint.forms.features import Matrix
-from weighpoint.forms.questions import SKIPPED
+from weighpoint.forms.times import SKIPPED
 from weighpoint.tasks.diet_adherence import DIET_ADHERENCE
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.models.base import Estimator

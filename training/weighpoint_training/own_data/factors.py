@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from weighpoint.forms.features import Feature, Matrix
-from weighpoint.forms.questions import SKIPPED
+from weighpoint.forms.times import SKIPPED
 from weighpoint_training.data.sample import Sample
 from weighpoint_training.evaluation import log_loss
 from weighpoint_training.models.base import one_row_each

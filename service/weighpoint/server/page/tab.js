@@ -88,10 +88,10 @@ export class Tab {
     if (fields.errors.every(standsAlone)) return;
     const request = this.#form.request({}, { explain: false });
     const { errors = [], message: failed } = await post(request).catch((fault) => fault);
-    const standing = [...errors, ...this.#form.ownErrors].map(({ pointer }) => pointer);
+    const stillWrong = [...errors, ...this.#form.ownErrors].map(({ pointer }) => pointer);
     // An outage, or an answer that is only half typed, keeps the service from checking the rule.
     const unchecked = failed && (!errors.length || errors.some((each) => standsAlone(each) || isRefusal(each)));
-    if (!unchecked && request.body === this.#form.request().body) fields.keepErrors(standing);
+    if (!unchecked && request.body === this.#form.request().body) fields.keepErrors(stillWrong);
   }
 
   /** The headline goes to the top of the window, unless it is in the upper half already. */

@@ -74,7 +74,7 @@ function whoseCutOffs({ task, reply, byWho, questions }) {
   return paragraph(`This is by ${REFERENCES[wanted]} cut-offs. The WHO's would give ${other}.`);
 }
 
-export const standing = (result) => [
+export const whereYouAre = (result) => [
   result.reply.bmi_for_age ? growing(result) : adult(result),
   weightFacts(result, !isEstimate(result)),
   whoseCutOffs(result),
@@ -86,7 +86,7 @@ export function levelView(result) {
   const isBand = card.bmi_bands && !isEstimate(result);
   return [
     headline(task.labels.get(reply.prediction)),
-    standing(result),
+    whereYouAre(result),
     !isBand && probabilityBars(result),
     trustLine(isBand ? "it goes by BMI, which cannot tell muscle from fat." : "it is a model's estimate."),
     !card.bmi_bands && reasons(result),

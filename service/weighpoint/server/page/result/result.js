@@ -4,7 +4,7 @@ import { cautionsView, isUrgent } from "./cautions.js";
 import { chanceView, flagView } from "./chance.js";
 import { forDevelopers } from "./developers.js";
 import { forecastView } from "./forecast.js";
-import { levelView, standing } from "./level.js";
+import { levelView, whereYouAre } from "./level.js";
 import { headline, probabilityBars } from "./parts.js";
 import { progressView } from "./progress.js";
 import { reasons } from "./reasons.js";
@@ -24,7 +24,7 @@ function viewOf(reply) {
 
 /** Under an urgent caution, a chance would only distract. Where the body stands is no chance. */
 const besideUrgent = (view, result) =>
-  view === levelView ? standing(result) : aside("No chance is shown, because this matters more.");
+  view === levelView ? whereYouAre(result) : aside("No chance is shown, because this matters more.");
 
 /** `result` has the `task`, its `questions`, the `request`, the `reply`, the model's `card`, and the `charts`. */
 export function resultView(result) {
