@@ -93,10 +93,10 @@ def test_a_worker_that_restarts_beside_a_damaged_model_waits_for_it_to_be_mended
     with Server(workers=2, models=own_models) as server:
         graph = own_models / LEVEL / "mine/model.onnx"
         sound, (survivor, victim) = graph.read_bytes(), workers_of(server)
-        until(lambda: server.process.send_signal(signal.SIGHUP) or time.sleep(1.5) or server.log.count("Reloaded") > 1)
+        until(lambda: server.process.send_signal(signal.SIGHUP) or time.sleep(1.25) or server.log.count("Reloaded") > 1)
         graph.write_bytes(b"x")
         victim.kill()
-        until(lambda: "cannot start" in server.log)
+        until(lambda: "cannot start" in server.log, 60)  # a worker that dies as it is pinged is given 30 seconds
         [waiting] = set(workers_of(server)) - {survivor}
         graph.write_bytes(sound)
         survivor.kill()
