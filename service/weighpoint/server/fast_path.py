@@ -123,7 +123,7 @@ class FastPathProtocol(LimitedProtocol):
         self._requests += 1
         self._service.in_flight -= 1
         seconds = perf_counter() - self._started
-        self._service.record_soon("POST", self._batcher.endpoint.path, self._fields, self._id, seconds, status)
+        self._service.record("POST", self._batcher.endpoint.path, self._fields, self._id, seconds, status)
 
     def _end(self, last_reply: bytes) -> None:
         if self._waiting:

@@ -7,7 +7,6 @@ import re
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 from weighpoint.errors import WeighpointError
 from weighpoint.predictor import Predictor
@@ -33,7 +32,6 @@ class Service:
         self._batchers: dict[tuple[Endpoint, str | None], Batcher] = {}
         prefix = secrets.token_hex(6).encode()
         self._ids = (b"%s-%x" % (prefix, number) for number in itertools.count())
-        self._unrecorded: list[tuple[Any, ...]] = []
         self._tracing = Tracing() if settings.tracing else None
         self._adopt(*self._load())
 
@@ -97,14 +95,3 @@ class Service:
         if self.settings.access_log:
             fields = {"request_id": request_id.decode(), "route": route, "status": status}
             logger.info("Request", extra={"fields": fields | {"ms": round(1e3 * seconds, 2)}})
-
-    def record_soon(self, *request: Any) -> None:
-        """With the others of this turn of the loop: between two writes to sockets it takes over twice as long."""
-        if not self._unrecorded:
-            asyncio.get_running_loop().call_soon(self._record_all)
-        self._unrecorded.append(request)
-
-    def _record_all(self) -> None:
-        requests, self._unrecorded = self._unrecorded, []
-        for request in requests:
-            self.record(*request)
