@@ -82,7 +82,7 @@ def slow_paths():
             "Weighpoint, mounted": _served(_under_uvicorn("mounted:app", mounted, forms[0]), forms, mounted),
             "One prediction on its own, in process": alone,
             "The same, explained": explained,
-            "Of that, the graph's two runs": sum(in_graph) / len(forms),
+            "Of that, the graph": sum(in_graph) / len(forms),
             "Explained, over HTTP": _served(serving(), forms, f"{PATH}?explain=true"),
         }
     )
