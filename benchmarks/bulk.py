@@ -63,7 +63,8 @@ def _rates(task, count, predictor, url):
 
 def rates():
     """Rows a second."""
-    sizes = [(task, 10_000) for task in TASKS.values()] + [(LEVEL, 1_000_000)]
+    # A batch holds fewer forms when each has 30 weigh-ins.
+    sizes = [(task, 4000 if task is PROGRESS else 10_000) for task in TASKS.values()] + [(LEVEL, 1_000_000)]
     with serving() as server:
         return pd.DataFrame(_rates(task, count, Predictor(), server.url) for task, count in sizes)
 
