@@ -98,10 +98,9 @@ class Form(BaseModel):
         """From a mapping, JSON bytes or an instance. Raises `InvalidAnswers`, naming every bad field."""
         answers = parse_json(given) if isinstance(given, bytes) else given
         try:
-            form: Self = cls.__pydantic_validator__.validate_python(answers, by_name=False, context=answers)
+            return cls.model_validate(answers, by_name=False, context=answers)
         except ValidationError as failure:
             raise cls._invalid(failure.errors(include_url=False), answers) from None
-        return form
 
     @model_validator(mode="before")
     @classmethod

@@ -134,7 +134,7 @@ class Model:
         if explain:
             for fields, explanation in zip(replies, self._explain(forms, outputs), strict=True):
                 fields["explanation"] = explanation
-        return list(map(task.reply.__pydantic_validator__.validate_python, replies))
+        return list(map(task.reply.model_validate, replies))
 
 
 def _in_millionths(probabilities: Matrix) -> Matrix:
